@@ -1,0 +1,1 @@
+add_layer(core LIBRARIES sodium utf8proc idn2)
