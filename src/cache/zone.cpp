@@ -1,0 +1,38 @@
+#include "cache/zone.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <cstring>
+
+#include "core/crypto.hpp"
+
+namespace shortlink {
+
+std::size_t Zone::size_for(const Settings& settings) { return settings.zone_size; }
+
+Zone::Zone(std::span<std::byte> memory, const Settings& settings, std::size_t worker)
+    : rest_(memory),
+      hash_secret_(take(XXH3_SECRET_DEFAULT_SIZE)),
+      counters_(take(Counters::memory_size), worker),
+      freshness_(take(settings.zone_size / 128), settings),
+      rate_memory_(take(settings.zone_size / 32)),
+      links_(rest_) {}
+
+void Zone::format() {
+    std::memcpy(hash_secret_.data(), random_bytes(hash_secret_.size()).data(), hash_secret_.size());
+    freshness_.format(current_instant());
+    links_.format();
+}
+
+std::uint64_t Zone::hash(std::string_view key) const {
+    return XXH3_64bits_withSecret(key.data(), key.size(), hash_secret_.data(), XXH3_SECRET_DEFAULT_SIZE);
+}
+
+std::span<std::byte> Zone::take(std::size_t size) {
+    const std::span<std::byte> part = rest_.first(size / 64 * 64);
+    rest_ = rest_.subspan(part.size());
+    return part;
+}
+
+}  // namespace shortlink
