@@ -1,0 +1,1 @@
+add_layer(store USES core LIBRARIES sqlite3 mysqlcppconn)

@@ -1,0 +1,75 @@
+// One connection to MySQL or SQLite: the interface that both stores stand behind.
+// Calls block, so never on the event loop; one thread at a time.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+#include "store/dialect.hpp"
+#include "store/sql.hpp"
+
+namespace shortlink {
+
+class StoreError : public std::runtime_error {
+public:
+    enum class Kind {
+        unreachable,  // No connection, or it broke. It is of no further use.
+        timeout,      // The same, after a wait. A write may still have happened.
+        contention,   // A deadlock or a lock that was not had. The transaction can run again.
+        busy,         // All connections are taken.
+        duplicate,
+        rejected,  // Anything else that the database refused.
+    };
+
+    StoreError(Kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+
+    Kind kind() const { return kind_; }
+    bool broke_connection() const { return kind_ == Kind::unreachable || kind_ == Kind::timeout; }
+
+private:
+    Kind kind_;
+};
+
+class Connection {
+public:
+    virtual ~Connection() = default;
+
+    virtual Dialect dialect() const = 0;
+
+    // Both throw StoreError.
+    virtual Rows query(const Sql& sql) = 0;
+    // Returns how many rows matched.
+    virtual std::uint64_t execute(const Sql& sql) = 0;
+};
+
+// Inserts many rows with few statements, each well below max_allowed_packet and SQLite's limit on values.
+class RowInserter {
+public:
+    // `head` runs up to the column list's closing bracket; `tail` follows the rows.
+    RowInserter(Connection& db, std::string head, std::string tail = {})
+        : db_(db), head_(std::move(head)), tail_(std::move(tail)) {}
+
+    template <typename... Values>
+    void add(const Values&... values) {
+        sql_.add(sql_.values().empty() ? head_ + " VALUES " : ",").add_row(values...);
+        if (sql_.values().size() > 20'000 || sql_.value_bytes() > 500'000) {
+            finish();
+        }
+    }
+
+    // Sends the rows that are left.
+    void finish() {
+        if (!sql_.values().empty()) {
+            db_.execute(std::exchange(sql_, Sql()).add(tail_));
+        }
+    }
+
+private:
+    Connection& db_;
+    std::string head_;
+    std::string tail_;
+    Sql sql_;
+};
+
+}  // namespace shortlink
