@@ -1,0 +1,29 @@
+// The module's state in one worker process. Event loop only.
+#pragma once
+
+#include <memory>
+
+#include "nginx/conf.hpp"
+#include "nginx/nginx_loop.hpp"
+#include "nginx/redis_client.hpp"
+#include "service/node.hpp"
+#include "service/resolver.hpp"
+
+namespace shortlink {
+
+struct Worker {
+    explicit Worker(const MainConf& conf);
+
+    NginxLoop loop;
+    Node node;
+    std::unique_ptr<RedisClient> redis;
+    Resolver resolver;
+};
+
+void start_worker(const MainConf& conf);
+void stop_worker();
+
+// Never null while requests are served: a handler cannot be configured without a store.
+extern Worker* this_worker;
+
+}  // namespace shortlink

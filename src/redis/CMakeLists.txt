@@ -1,0 +1,1 @@
+add_layer(redis USES core LIBRARIES hiredis)

@@ -1,0 +1,39 @@
+// Redis's wire format, through hiredis's formatter and reader. No sockets. One thread for each ReplyReader.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct redisReader;
+
+namespace shortlink {
+
+void append_command(std::string& out, std::initializer_list<std::string_view> words);
+
+struct Reply {
+    enum class Kind { nil, text, integer, error, list };
+
+    Kind kind = Kind::nil;
+    std::string text{};
+    std::int64_t integer = 0;
+    std::vector<Reply> items{};
+};
+
+class ReplyReader {
+public:
+    ReplyReader();
+
+    // Both throw std::runtime_error on bytes that are not Redis's.
+    void feed(std::string_view bytes);
+    std::optional<Reply> next();
+
+private:
+    std::unique_ptr<redisReader, void (*)(redisReader*)> reader_;
+};
+
+}  // namespace shortlink

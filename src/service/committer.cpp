@@ -1,0 +1,113 @@
+#include "service/committer.hpp"
+
+#include "service/log_follower.hpp"
+
+namespace shortlink {
+namespace {
+
+// Bounds how long a transaction keeps the log's head from other nodes, and the size of its log entry.
+constexpr std::size_t most_links_in_group = 2000;
+
+}  // namespace
+
+void Committer::commit(const Work& work) {
+    Write write{&work};
+    submit(write);
+}
+
+void Committer::create(std::span<Creation* const> creations) {
+    Write write{nullptr, creations};
+    submit(write);
+}
+
+// The first thread to arrive commits for all who wait, then hands the lead to the first who came meanwhile.
+void Committer::submit(Write& write) {
+    std::unique_lock lock(mutex_);
+    waiting_.push_back(&write);
+    write.leads = !std::exchange(has_leader_, true);
+    write.changed.wait(lock, [&] { return write.done || write.leads; });
+    if (!write.done) {
+        const std::vector<Write*> group = take_group();
+        lock.unlock();
+        run_group(group);
+        lock.lock();
+        for (Write* member : group) {
+            member->done = true;
+            member->changed.notify_one();
+        }
+        has_leader_ = !waiting_.empty();
+        if (has_leader_) {
+            waiting_.front()->leads = true;
+            waiting_.front()->changed.notify_one();
+        }
+    }
+    if (write.failure) {
+        std::rethrow_exception(write.failure);
+    }
+}
+
+std::vector<Committer::Write*> Committer::take_group() {
+    std::vector<Write*> group;
+    for (std::size_t links = 0; !waiting_.empty() && links < most_links_in_group; waiting_.pop_front()) {
+        group.push_back(waiting_.front());
+        links += group.back()->creations.size();
+    }
+    return group;
+}
+
+void Committer::run_group(std::span<Write* const> group) noexcept {
+    bool store_failed = false;
+    std::exception_ptr failure;
+    try {
+        commit_group(group);
+        return;
+    } catch (const StoreError& error) {
+        store_failed = error.kind() != StoreError::Kind::rejected && error.kind() != StoreError::Kind::duplicate;
+        failure = std::current_exception();
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    for (Write* const& write : group) {
+        if (store_failed || group.size() == 1) {
+            write->failure = failure;
+        } else {
+            // One write spoiled the transaction, which was rolled back. Alone, the others go through.
+            run_group({&write, 1});
+        }
+    }
+}
+
+void Committer::commit_group(std::span<Write* const> group) {
+    node_.follower->ensure_started();
+    LogEntry entry{};
+    node_.store.transact(Purpose::write, [&](Connection& db) {
+        Transaction transaction(db);
+        std::vector<Creation*> creations;
+        for (const Write* write : group) {
+            creations.insert(creations.end(), write->creations.begin(), write->creations.end());
+            if (write->work != nullptr) {
+                (*write->work)(transaction);
+            }
+        }
+        store_creations(transaction, creations);
+        entry = std::move(transaction.entry());
+        if (!entry.changes.empty()) {
+            append_to_log(db, entry);
+        }
+    });
+    if (entry.changes.empty()) {
+        return;
+    }
+    node_.follower->apply(entry);
+    // Floors already void these keys. Dropping them helps a node that starts while the store is down.
+    std::erase_if(entry.changes, [](const Change& change) { return change.kind != Change::Kind::edited; });
+    if (node_.settings.redis && !entry.changes.empty()) {
+        node_.loop.post([this, edits = std::move(entry.changes)] {
+            for (const Change& edit : edits) {
+                node_.redis->drop(edit.key);
+            }
+        });
+    }
+}
+
+}  // namespace shortlink
