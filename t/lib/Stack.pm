@@ -1,0 +1,80 @@
+package Stack;
+
+# For tests on several real servers. Importing it also loads the servers' classes.
+
+use v5.36;
+
+use Carp     qw(croak);
+use Exporter qw(import);
+use POSIX    qw(_exit);
+use Storable qw(nstore retrieve);
+use Stack::Environment qw(project_root build_folder scratch_folder free_port read_file write_file wait_until);
+use Stack::MariaDB;
+use Stack::Nginx;
+use Stack::Redis;
+use Stack::SQLite;
+use Test::More ();
+
+our @EXPORT_OK = qw(
+    each_store in_background in_parallel tally is_problem finish
+    project_root build_folder scratch_folder free_port read_file write_file wait_until
+);
+
+binmode Test::More->builder->$_, ':encoding(UTF-8)' for qw(output failure_output);
+
+# Runs the code as a subtest on a fresh store of each kind. SHORTLINK_STORES names other classes under Stack::.
+sub each_store ($code) {
+    for my $kind ( split q{ }, $ENV{SHORTLINK_STORES} // 'SQLite MariaDB' ) {
+        require( 'Stack/' . $kind . '.pm' );
+        Test::More::subtest( "on $kind" => sub { $code->( "Stack::$kind"->start ) } );
+    }
+    return;
+}
+
+# Runs the code in a child process. Returns a function that waits for it and returns its results.
+sub in_background ($code) {
+    state $folder = scratch_folder();
+    my $pid = fork // croak "cannot fork: $!";
+    if ( !$pid ) {
+        srand;
+        my $stored = eval { nstore( [ $code->() ], "$folder/$$" ) } or print {*STDERR} $@;
+        _exit( $stored ? 0 : 1 );
+    }
+    return sub {
+        waitpid $pid, 0;
+        croak 'a background task failed' if $?;
+        return @{ retrieve("$folder/$pid") };
+    };
+}
+
+# Calls the code with 1 to $count, all at once, and returns all results.
+sub in_parallel ( $count, $code ) {
+    my @tasks;
+    for my $number ( 1 .. $count ) {
+        push @tasks, in_background( sub { $code->($number) } );
+    }
+    return map { $_->() } @tasks;
+}
+
+# How often each value occurs.
+sub tally (@values) {
+    my %count;
+    $count{ $_ // 'undef' }++ for @values;
+    return \%count;
+}
+
+# Checks a problem+json reply's status, its `error`, and its `detail` against a pattern.
+sub is_problem ( $reply, $status, $error, $detail, $title ) {
+    local $Test::Builder::Level = $Test::Builder::Level + 1;    ## no critic (ProhibitPackageVars)
+    my $problem = $reply->{json} // {};
+    my $got     = join q{ }, map { $_ // q{-} } $reply->{status}, $reply->{headers}{'content-type'}, @{$problem}{qw(status error detail)};
+    return Test::More::like( $got, qr{\A$status application/problem[+]json $status $error .*$detail}s, $title );
+}
+
+# In place of done_testing.
+sub finish () {
+    $_->stop for grep { $_ && $_->is_running } @Stack::Nginx::STARTED;
+    return Test::More::done_testing();
+}
+
+1;

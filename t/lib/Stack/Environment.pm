@@ -1,0 +1,81 @@
+package Stack::Environment;
+
+# What is being tested, and the files, ports and waits that all tests need.
+
+use v5.36;
+
+use Carp           qw(croak);
+use Cwd            qw(abs_path);
+use Exporter       qw(import);
+use File::Basename qw(dirname);
+use File::Temp     qw(tempdir);
+use IO::Socket::INET;
+use Time::HiRes qw(sleep time);
+
+our @EXPORT_OK = qw(
+    project_root build_folder module_path nginx_binary scratch_folder free_port read_file write_file wait_until
+    $BAD_LOG_LINE $TEMP_PATHS
+);
+
+our $BAD_LOG_LINE = qr/\[(?:alert|crit|emerg)\]|Sanitizer|runtime error:/;
+
+# Debian's nginx would keep these in /var/lib/nginx, which belongs to the system's own nginx.
+our $TEMP_PATHS = join q{ }, map {"${_}_temp_path ${_}_temp;"} qw(client_body proxy fastcgi uwsgi scgi);
+
+my $ROOT = abs_path( dirname(__FILE__) . '/../../..' );
+$ENV{PATH} .= ':/usr/sbin:/sbin';    ## no critic (RequireLocalizedPunctuationVars)
+
+sub project_root () { return $ROOT }
+sub build_folder () { return $ENV{SHORTLINK_BUILD}  // "$ROOT/build" }
+sub module_path ()  { return $ENV{SHORTLINK_MODULE} // build_folder() . '/ngx_http_shortlink_module.so' }
+sub nginx_binary () { return $ENV{SHORTLINK_NGINX}  // 'nginx' }
+
+# Removed when the test ends, unless SHORTLINK_KEEP is set.
+sub scratch_folder () {
+    my $folder = tempdir( 'shortlink-XXXXXX', TMPDIR => 1, CLEANUP => !$ENV{SHORTLINK_KEEP} );
+    chmod oct(755), $folder;
+    return $folder;
+}
+
+# Below the range of outgoing connections, and claimed until the test ends, so that it stays free while its
+# server is down and other tests run.
+sub free_port () {
+    state @claims;
+    for ( 1 .. 1000 ) {
+        my $port  = 20_000 + int rand 12_000;
+        my $claim = IO::Socket::INET->new( LocalAddr => "127.0.0.254:$port", Proto => 'udp' ) or next;
+        IO::Socket::INET->new( LocalAddr => "127.0.0.1:$port", Listen => 1 ) or next;
+        push @claims, $claim;
+        return $port;
+    }
+    croak 'no free port';
+}
+
+sub read_file ($path) {
+    open my $file, '<:raw', $path or croak "cannot read $path: $!";
+    my $content = do { local $/ = undef; <$file> };
+    close $file or croak "cannot read $path: $!";
+    return $content;
+}
+
+sub write_file ( $path, $content ) {
+    open my $file, '>:raw', $path or croak "cannot write $path: $!";
+    print {$file} $content;
+    close $file or croak "cannot write $path: $!";
+    return $path;
+}
+
+# Returns the condition's first true value. The patience is long because the machine may be busy.
+sub wait_until ( $what, $condition, $seconds = 60 ) {
+    my $deadline = time + $seconds;
+    my $pause    = 0.005;
+    while ( time < $deadline ) {
+        my $value = $condition->();
+        return $value if $value;
+        sleep $pause;
+        $pause *= 1.5 if $pause < 0.1;
+    }
+    croak "gave up waiting for $what";
+}
+
+1;

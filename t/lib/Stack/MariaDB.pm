@@ -1,0 +1,64 @@
+package Stack::MariaDB;
+
+# A private MariaDB with an empty database "shortlink" and the user "shortlink", password "secret".
+# Option: arguments, a list for mariadbd.
+
+use v5.36;
+use parent 'Stack::Server';
+
+use Carp  qw(croak);
+use Fcntl qw(:flock);
+use Stack::Environment qw(build_folder write_file);
+
+my @COMMON = ( '--no-defaults', '--innodb-log-file-size=16M', $> == 0 ? '--user=root' : () );
+
+# Installing takes seconds and copying does not.
+sub copy_template ($self) {
+    my $template = build_folder() . '/mariadb-template';
+    open my $lock, '>', "$template.lock" or croak "cannot lock $template: $!";
+    flock $lock, LOCK_EX;
+    if ( !-d $template ) {
+        $self->run_client( 'mariadb-install-db', @COMMON, "--datadir=$template.$$", '--skip-test-db', '--skip-name-resolve',
+            '--auth-root-authentication-method=normal' ) // croak $self->{client_output};
+        rename "$template.$$", $template or croak "cannot make $template: $!";
+    }
+    close $lock or croak "cannot unlock $template: $!";
+    $self->run_client( 'cp', '-r', $template, $self->folder . '/data' ) // croak $self->{client_output};
+    return;
+}
+
+sub command ($self) {
+    my $folder = $self->folder;
+    $self->copy_template if !-d "$folder/data";
+    return ( 'mariadbd', @COMMON, "--datadir=$folder/data", "--socket=$folder/socket", "--tmpdir=$folder",
+        '--bind-address=127.0.0.1', '--port=' . $self->port, '--skip-name-resolve', @{ $self->{arguments} // [] } );
+}
+
+sub is_ready ($self) {
+    my $setup = q{CREATE DATABASE IF NOT EXISTS shortlink; CREATE USER IF NOT EXISTS shortlink IDENTIFIED BY 'secret';}
+        . ' GRANT ALL ON shortlink.* TO shortlink';
+    return if !-S $self->folder . '/socket';
+    return if !defined $self->run_client( $self->client, '-e', $self->{is_set_up} ? 'SELECT 1' : $setup );
+    return $self->{is_set_up} = 1;
+}
+
+# The command line of a client that connects as root.
+sub client ( $self, $program = 'mariadb' ) {
+    return ( $program, '--no-defaults', '--user=root', '--socket=' . $self->folder . '/socket', '--default-character-set=utf8mb4' );
+}
+
+sub name ($self) { return 'MariaDB' }
+
+sub directive ( $self, $options = q{} ) {
+    return 'shortlink_mysql ' . $self->address . " database=shortlink user=shortlink password=secret $options;";
+}
+
+# Rows on lines and columns between tabs, without the last line end.
+sub sql ( $self, $statements ) {
+    my $file   = write_file( $self->folder . "/query-$$.sql", "$statements;\n" );
+    my $output = $self->run_client( 'sh', '-c', 'exec "$@" <"$0"', $file, $self->client, qw(--batch --skip-column-names shortlink) )
+        // croak $self->{client_output};
+    return $output =~ s/\n\z//r;
+}
+
+1;

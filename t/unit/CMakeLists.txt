@@ -1,0 +1,23 @@
+# One program for each folder here, so that a change relinks little. `unit_tests` builds them all.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CHECK IMPORTED_TARGET check)
+if(NOT CHECK_FOUND)
+    message(STATUS "Check is not installed, so there is no unit_tests target")
+    return()
+endif()
+
+add_custom_target(unit_tests)
+add_library(unit_main OBJECT main.cpp)
+target_include_directories(unit_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(unit_main PUBLIC shortlink_core PkgConfig::CHECK)
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+foreach(source ${sources})
+    get_filename_component(layer ${source} DIRECTORY)
+    if(NOT TARGET unit_${layer})
+        add_executable(unit_${layer})
+        target_link_libraries(unit_${layer} PRIVATE unit_main shortlink_${layer})
+        add_dependencies(unit_tests unit_${layer})
+    endif()
+    target_sources(unit_${layer} PRIVATE ${source})
+endforeach()
