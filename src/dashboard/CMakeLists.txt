@@ -1,1 +1,1 @@
-add_library(shortlink_dashboard INTERFACE)
+add_layer(dashboard USES core)

@@ -22,6 +22,13 @@ bool has_error_page(const ngx_http_request_t* r, int status) {
 
 }  // namespace
 
+Response page_response(const ngx_http_request_t* r, int status, const VisitorPage& page) {
+    return {status,
+            "text/html; charset=utf-8",
+            render_page(page, page_language(request_header(r, "accept-language"))),
+            {{"Content-Security-Policy", visitor_page_policy()}}};
+}
+
 ngx_int_t send_error_page(ngx_http_request_t* r, const Problem& problem) {
     const std::string id = request_id(r);
     Response response = problem_response(problem, id);
@@ -33,10 +40,9 @@ ngx_int_t send_error_page(ngx_http_request_t* r, const Problem& problem) {
         return response.status;
     }
     if (!contains(request_header(r, "accept"), "json")) {
-        const std::string title = escape_html(describe(problem.error).title);
-        response.content_type = "text/html; charset=utf-8";
-        response.body = concat("<!doctype html>\n<title>", title, "</title>\n<h1>", title, "</h1>\n<p>",
-                               escape_html(problem.detail), "</p>\n");
+        Response page = page_response(r, response.status, problem_page(problem, id));
+        page.headers.insert(page.headers.end(), response.headers.begin(), response.headers.end());
+        return send_response(r, page);
     }
     return send_response(r, response);
 }
