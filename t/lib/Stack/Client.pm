@@ -15,7 +15,8 @@ my $JSON = JSON::PP->new->utf8->canonical->allow_nonref;
 
 sub url ( $self, $path = q{/} ) { return 'http://127.0.0.1:' . $self->port . $path }
 
-# Options: headers; body, which is sent as JSON if it is a reference; from, a loopback address; timeout.
+# Options: headers; body, which is sent as JSON if it is a reference; from, a loopback address; timeout;
+# raw, which leaves a JSON reply undecoded.
 sub request ( $self, $method, $path, %options ) {
     my %headers = map { lc $_ => $options{headers}{$_} } keys %{ $options{headers} // {} };
     my $body    = $options{body};
@@ -30,7 +31,8 @@ sub request ( $self, $method, $path, %options ) {
     my $reply = $http->request( $method, $url, { headers => \%headers, peer => '127.0.0.1', defined $body ? ( content => $body ) : () } );
     my $got   = $reply->{headers};
     @{$reply}{qw(location source result)} = @{$got}{qw(location x-source x-result)};
-    $reply->{json} = $JSON->decode( $reply->{content} ) if ( $got->{'content-type'} // q{} ) =~ m{[/+]json} && length $reply->{content};
+    $reply->{json} = $JSON->decode( $reply->{content} )
+        if !$options{raw} && ( $got->{'content-type'} // q{} ) =~ m{[/+]json} && length $reply->{content};
     return $reply;
 }
 

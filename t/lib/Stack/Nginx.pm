@@ -8,6 +8,7 @@ package Stack::Nginx;
 #   locations           in place of the usual ones
 #   listen              more parameters of the listen directive
 #   workers             2 by default
+#   quiet               no X-Source, X-Result and X-Worker headers, and a log of warnings and worse
 #   conf                a whole nginx.conf, in place of all the above
 #   allowed_alerts      a pattern for the alerts that the test brings about
 
@@ -27,6 +28,12 @@ location = /metrics    { shortlink_metrics; }
 location = /health     { shortlink_health; }
 END
 
+my $HEADERS = <<'END';
+add_header X-Source $shortlink_source always;
+add_header X-Result $shortlink_result always;
+add_header X-Worker $pid always;
+END
+
 sub configuration ($self) {
     my %part = map { $_ => ref $self->{$_} ? $self->{$_}->directive : $self->{$_} // q{} } qw(store redis main http server listen);
     return <<"END";
@@ -34,7 +41,7 @@ load_module @{[ module_path() ]};
 $part{main}
 @{[ $> == 0 ? 'user root;' : q{} ]}
 worker_processes @{[ $self->{workers} // 2 ]};
-error_log error.log info;
+error_log error.log @{[ $self->{quiet} ? 'warn' : 'info' ]};
 pid nginx.pid;
 events { worker_connections 4096; }
 worker_rlimit_nofile 8192;
@@ -47,9 +54,7 @@ http {
     $part{http}
     server {
         listen @{[ $self->address ]} reuseport backlog=4096 $part{listen};
-        add_header X-Source \$shortlink_source always;
-        add_header X-Result \$shortlink_result always;
-        add_header X-Worker \$pid always;
+        @{[ $self->{quiet} ? q{} : $HEADERS ]}
         $part{server}
         @{[ $self->{locations} // $LOCATIONS ]}
     }
