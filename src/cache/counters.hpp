@@ -10,19 +10,48 @@
 
 namespace shortlink {
 
-enum class Counter : std::size_t { evictions, store_errors, redis_errors, store_reads, overloads };
+enum class Counter : std::size_t {
+    evictions,
+    store_errors,
+    redis_errors,
+    store_reads,
+    overloads,
+    clicks_spooled,
+    clicks_stored,
+    clicks_dropped_buffer_full,
+    clicks_dropped_spool_full,
+    clicks_dropped_write_failed,
+    clicks_dropped_damaged,
+    spool_write_errors,
+    spool_damaged_files,
+    upload_errors,
+    // These two start ranges, which nginx/metrics_layout.hpp divides.
+    requests = 24,
+    lookups = 72,
+    end = 120,
+};
+
+constexpr Counter operator+(Counter first, std::size_t offset) {
+    return static_cast<Counter>(static_cast<std::size_t>(first) + offset);
+}
 
 enum class Gauge : std::size_t { lookup_queue, api_queue };
 
+// What lies in the node's spool. Writers add to it, and whoever lists the folder sets it right.
+struct alignas(64) SpoolLevel {
+    std::atomic<std::uint64_t> bytes;
+    std::atomic<std::uint64_t> files;
+};
+
 class Counters {
     struct alignas(64) Share {
-        std::array<std::atomic<std::uint64_t>, 120> counters;
+        std::array<std::atomic<std::uint64_t>, static_cast<std::size_t>(Counter::end)> counters;
         std::array<std::atomic<std::uint64_t>, 8> gauges;
     };
     static constexpr std::size_t share_count = 128;
 
 public:
-    static constexpr std::size_t memory_size = share_count * sizeof(Share);
+    static constexpr std::size_t memory_size = share_count * sizeof(Share) + sizeof(SpoolLevel);
 
     // `worker` is any number that running workers are unlikely to have in common.
     Counters(std::span<std::byte> memory, std::size_t worker)
@@ -42,6 +71,8 @@ public:
             gauge = 0;
         }
     }
+
+    SpoolLevel& spool() const { return *reinterpret_cast<SpoolLevel*>(shares_.data() + share_count); }
 
     std::uint64_t total(Counter counter) const { return sum(&Share::counters, static_cast<std::size_t>(counter)); }
     std::uint64_t total(Gauge gauge) const { return sum(&Share::gauges, static_cast<std::size_t>(gauge)); }
