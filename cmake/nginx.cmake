@@ -31,3 +31,9 @@ endif()
 set(NGINX_INCLUDE_DIRS core event event/modules event/quic os/unix http http/modules http/v2 http/v3)
 list(TRANSFORM NGINX_INCLUDE_DIRS PREPEND ${NGINX_SOURCE_DIR}/src/)
 list(APPEND NGINX_INCLUDE_DIRS ${NGINX_BUILD_DIR})
+
+# From config.make: what nginx's own files are compiled with, such as the headers of --with-openssl.
+separate_arguments(other_include_dirs UNIX_COMMAND "${NGINX_OTHER_INCLUDE_DIRS}")
+list(APPEND NGINX_INCLUDE_DIRS ${other_include_dirs})
+separate_arguments(nginx_flags UNIX_COMMAND "${NGINX_FLAGS}")
+add_compile_options(${nginx_flags})
