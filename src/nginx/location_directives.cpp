@@ -69,6 +69,8 @@ void dashboard(ngx_conf_t* cf, LocationConf& conf) {
         only_argument(cf).refuse("give the path of this server's shortlink_api location, such as /api/");
     }
     set_handler(cf, conf, serve_dashboard).api_prefix = prefix.ends_with('/') ? prefix : prefix + "/";
+    // Sends /admin to /admin/, where it would otherwise be looked up as a code.
+    core_location(cf).auto_redirect = view(core_location(cf).name).ends_with('/') ? 1 : 0;
 }
 
 void metrics(ngx_conf_t* cf, LocationConf& conf) { set_handler(cf, conf, serve_metrics); }

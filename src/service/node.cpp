@@ -14,6 +14,7 @@ namespace {
 // API threads mostly wait for a shared commit, so their number is the largest group of single creates.
 constexpr Lane::Limits api_limits{64, 4096};
 constexpr Lane::Limits visitor_limits{8, 1024};
+constexpr Lane::Limits password_limits{2, 128};
 
 // nginx follows SIGTERM with SIGKILL after about 1.5 s.
 constexpr std::chrono::milliseconds stop_patience{1000};
@@ -28,6 +29,7 @@ Node::Node(Settings node_settings, std::span<std::byte> shared_memory, std::size
                              [this] { zone.counters().add(Counter::store_errors); }}),
       lookup_lane(threads, "sl-lookup", {settings.store.connections, settings.store.connections * 2}),
       visitor_lane(threads, "sl-visitor", visitor_limits),
+      password_lane(threads, "sl-password", password_limits),
       api_lane(threads, "sl-api", api_limits,
                [this](std::size_t depth) { zone.counters().set(Gauge::api_queue, depth); }),
       follower(std::make_unique<LogFollower>(*this)),
@@ -50,7 +52,7 @@ void Node::start(RedisTier* redis_tier) {
 
 bool Node::stop() {
     clicks->stop();
-    for (Lane* lane : {&lookup_lane, &visitor_lane, &api_lane}) {
+    for (Lane* lane : {&lookup_lane, &visitor_lane, &password_lane, &api_lane}) {
         lane->close();
     }
     const bool all_ended = threads.stop(stop_patience);

@@ -37,8 +37,9 @@ public:
     Zone zone;
     Store store;
     Threads threads;
-    Lane lookup_lane;   // Reads of links for redirects.
-    Lane visitor_lane;  // Other work that a visitor waits for.
+    Lane lookup_lane;    // Reads of links for redirects.
+    Lane visitor_lane;   // Other work that a visitor waits for.
+    Lane password_lane;  // Checks of link passwords, which are slow on purpose.
     Lane api_lane;
     const std::unique_ptr<LogFollower> follower;
     const std::unique_ptr<Committer> committer;
