@@ -1,8 +1,10 @@
 // Runs the tests that are linked in, each in a process of its own, and reports in TAP.
 #include <cstdlib>
+#include <iostream>
 #include <vector>
 
 #include "core/crypto.hpp"
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "unit.hpp"
 
@@ -30,6 +32,8 @@ std::mt19937_64 seeded_random() {
 
 int main() {
     shortlink::start_crypto();
+    shortlink::set_log_sink(
+        [](shortlink::Severity, std::string_view message) noexcept { std::cout << "# " << message << std::endl; });
     Suite* suite = suite_create("shortlink");
     for (const TTest* test : shortlink::unit::all_tests()) {
         TCase* one = tcase_create(test->name);
