@@ -24,6 +24,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${SHORTLINK_WERROR}>:-Werror>)
 # GCC 12 reports overlaps and bounds in std::string's own inlined code.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+# In a unity build, GCC takes each source file for a header.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 add_compile_definitions(SHORTLINK_VERSION="${PROJECT_VERSION}")
 if(SHORTLINK_SANITIZE)
     add_compile_options(-fsanitize=${SHORTLINK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -36,7 +36,7 @@ struct Limit {
     std::chrono::seconds period{};
     std::chrono::seconds ban{};
     ngx_http_complex_value_t* key = nullptr;  // Null for the client's address.
-    std::string text;                         // The arguments as written.
+    std::string text;                         // Where it stands, and its arguments: names its counters.
 };
 
 // What a location's handler directive says. Only `if` and `limit_except` blocks make use of an inherited one.

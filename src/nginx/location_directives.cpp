@@ -1,5 +1,6 @@
 #include "nginx/location_directives.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "api/api.hpp"
@@ -41,6 +42,17 @@ bool is_web_prefix(std::string_view text) {
     const std::optional<UrlParts> parts = split_url(text);
     return parts && (parts->scheme == "http" || parts->scheme == "https") && !parts->host.empty() &&
            !has_control(text) && !contains(text, " ");
+}
+
+// Names the block that is being read, the same way after a reload.
+std::string place_of(const ngx_conf_t* cf) {
+    if (cf->cmd_type == NGX_HTTP_MAIN_CONF) {
+        return "http";
+    }
+    const auto* core =
+        static_cast<ngx_http_core_main_conf_t*>(ngx_http_conf_get_module_main_conf(cf, ngx_http_core_module));
+    const ngx_http_core_loc_conf_t& location = core_location(cf);
+    return concat("server ", core->servers.nelts, location.exact_match ? " = " : " ", view(location.name));
 }
 
 }  // namespace
@@ -183,7 +195,7 @@ void limit(ngx_conf_t* cf, LocationConf& conf) {
     added.requests =
         static_cast<std::uint32_t>(rate.part(std::string_view(text).substr(0, text.size() - 3)).integer(1, 10'000'000));
     added.period = std::chrono::seconds(std::array{1, 60, 3600, 86400}.at(unit));
-    added.text = text;
+    added.text = concat(place_of(cf), " ", text);
     if (const std::optional<Argument> ban = arguments.option("ban")) {
         added.ban = ban->seconds();
         added.text += " ban=" + ban->text();
@@ -191,6 +203,10 @@ void limit(ngx_conf_t* cf, LocationConf& conf) {
     if (const std::optional<Argument> key = arguments.option("key")) {
         added.key = key->with_variables();
         added.text += " key=" + key->text();
+    }
+    if (std::any_of(conf.limits.begin(), conf.limits.end() - 1,
+                    [&](const Limit& other) { return other.text == added.text; })) {
+        rate.refuse("the same limit stands here already; keep one");
     }
 }
 

@@ -45,6 +45,9 @@ struct Creation {
     std::optional<Result<Created>> outcome{};
 };
 
+// The key under which a checked draft looks for a link to reuse. Empty if it reuses none.
+std::string reuse_digest_of(const Draft& draft, bool is_alias);
+
 // Settles all the creations in order, with a handful of statements however many there are.
 void store_creations(Transaction& transaction, std::span<Creation* const> creations);
 

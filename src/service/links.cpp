@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "core/bytes.hpp"
 #include "core/code.hpp"
-#include "core/crypto.hpp"
 #include "core/url.hpp"
 #include "service/access.hpp"
 #include "service/code_generator.hpp"
@@ -12,35 +10,6 @@
 #include "store/link_table.hpp"
 
 namespace shortlink {
-namespace {
-
-// Stored in shortlink_reuse, so what goes into it must stay as it is.
-std::string reuse_digest_of(const Draft& draft, bool is_alias) {
-    const Link& link = draft.link;
-    if (draft.reuse == Reuse::same_url) {
-        return digest({"url", link.space, link.owner, link.url});
-    }
-    if (draft.reuse == Reuse::never || is_alias) {
-        return {};
-    }
-    const auto time = [](std::optional<Time> t) { return t ? format_time(*t) : ""; };
-    ByteWriter lists;
-    lists.text(join(link.tags, "\n")).text(join(link.viewers, "\n"));
-    for (const Rule& rule : link.rules) {
-        lists.text(concat(static_cast<int>(rule.device), " ", rule.language, " ", rule.country));
-        for (const Destination& destination : rule.destinations) {
-            lists.number(destination.weight).text(destination.url);
-        }
-    }
-    const std::string numbers =
-        concat(static_cast<int>(*draft.generator), " ", *draft.code_length, " ", static_cast<int>(link.state), " ",
-               link.redirect_status, link.forward_query ? " q " : " ", link.max_clicks);
-    return digest({"settings", link.space, link.owner, link.url, link.title, link.campaign, link.channel,
-                   time(link.starts_at), time(link.expires_at), link.expired_url, link.password_hash, numbers,
-                   lists.bytes()});
-}
-
-}  // namespace
 
 Refusal Links::check(Draft& draft) const {
     const Policy& policy = *scope_.policy;
