@@ -1,0 +1,30 @@
+// Which links shortlink_purge may delete. Any thread.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+
+#include "core/link.hpp"
+
+namespace shortlink {
+
+// Whether it expired at `time` or before. A link with an expired_url goes on redirecting, so it never counts.
+inline bool is_dead_since(const Link& link, Time time) {
+    return link.state != LinkState::deleted && link.expires_at && *link.expires_at <= time && link.expired_url.empty();
+}
+
+// Whether nothing has happened to it after `time`. A link whose end its owner has arranged never counts.
+inline bool is_idle_since(const Link& link, Time last_clicked_at, Time time) {
+    // An import's created_at may lie years back, but its updated_at is the day of the import.
+    const Time last_active =
+        std::max({last_clicked_at, link.updated_at, whole_seconds(link.created_at), link.starts_at.value_or(Time())});
+    return link.state != LinkState::deleted && last_active <= time && link.expired_url.empty() &&
+           link.expires_at.value_or(Time()) <= time;
+}
+
+// How long clicks are given to get from the spools into the store, before a link counts as idle.
+inline std::chrono::seconds click_allowance(std::chrono::seconds idle_age) {
+    return std::clamp<std::chrono::seconds>(idle_age / 10, std::chrono::seconds(4), std::chrono::days(7));
+}
+
+}  // namespace shortlink

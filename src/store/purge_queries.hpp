@@ -1,0 +1,48 @@
+// Finding expired and idle links, a bounded number at a time. Not on the event loop.
+#pragma once
+
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "store/connection.hpp"
+
+namespace shortlink {
+
+// The earlier of this machine's time and the database's, so that one clock that runs ahead deletes nothing.
+Time agreed_time(Connection& db);
+
+// A row of shortlink_expiries.
+struct Expiry {
+    Time time;
+    std::string key;  // A link_key().
+};
+
+// The earliest ones, up to `time`.
+std::vector<Expiry> find_expiries(Connection& db, Time time, std::size_t limit);
+// An edit of the link puts it back.
+void forget_expiry(Connection& db, const Expiry& expiry);
+
+// By link_key(). A link that was never clicked is left out.
+std::unordered_map<std::string, Time> load_last_clicks(Connection& db, std::span<const std::string> keys);
+
+// How far the nodes have come in their shared walk over all links.
+struct Walk {
+    std::string last_key;  // Empty between two walks.
+    PreciseTime stepped_at;
+};
+
+Walk read_walk(Connection& db);
+// False if another worker has moved it since `from` was read.
+bool move_walk(Connection& db, const Walk& from, const Walk& to);
+
+struct WalkStep {
+    std::vector<std::string> untouched;  // Neither deleted, nor edited or clicked after the time in question.
+    std::string last_key;                // Empty at the end of the table.
+};
+
+// Looks at up to `limit` links after the key `after`.
+WalkStep find_untouched(Connection& db, const std::string& after, Time time, std::size_t limit);
+
+}  // namespace shortlink
