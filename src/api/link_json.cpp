@@ -4,6 +4,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "core/password.hpp"
 #include "core/rules_json.hpp"
 
 namespace shortlink {
@@ -42,7 +43,7 @@ Refusal set_time(const Json& value, Name name, Draft& draft) {
     return assign_or_clear(draft.link.*Member, value, [&] { return read_time(value, name); });
 }
 
-// Titles are often copied from pages, line breaks and all.
+// Titles are often copied from pages, so they keep their line breaks and tabs. The copy is only for the check.
 Refusal set_title(const Json& value, Name name, Draft& draft) {
     Refusal refusal = assign_or_clear(draft.link.title, value, [&] { return read_string(value, name); });
     if (refusal) {
@@ -96,6 +97,21 @@ Refusal set_expires_in(const Json& value, Name name, Draft& draft) {
 
 Refusal set_max_clicks(const Json& value, Name name, Draft& draft) {
     return assign_or_clear(draft.link.max_clicks, value, [&] { return read_integer(value, name, 1, most_clicks); });
+}
+
+Result<std::string> read_link_password(const Json& value) {
+    Result<std::string> password = read_line(value, "password", longest_password);
+    if (password && (password->empty() || password->size() > longest_password)) {
+        return field_problem("password", concat("must have 1 to ", longest_password, " bytes; null means no password"));
+    }
+    return password;
+}
+
+// The new hash is set once all fields have proved right.
+Refusal check_link_password(const Json& value, Name /*name*/, Draft& draft) {
+    draft.link.password_hash.clear();
+    std::string password;
+    return assign_or_clear(password, value, [&] { return read_link_password(value); });
 }
 
 Refusal set_code(const Json& value, Name name, Draft& draft) {
@@ -159,6 +175,7 @@ constexpr std::array link_fields{
     LinkField{"expires_in", set_expires_in, InForm::literal},
     LinkField{"expired_url", set_url<&Link::expired_url>},
     LinkField{"max_clicks", set_max_clicks, InForm::literal},
+    LinkField{"password", check_link_password},
     LinkField{"viewers", set_viewers, InForm::list},
     LinkField{"rules", set_rules, InForm::literal},
     LinkField{"code", set_code, InForm::text, Settable::on_creation},
@@ -236,7 +253,10 @@ Json link_to_json(const Link& link, const Scope& scope) {
     return json;
 }
 
-Result<Draft> read_draft(const Json& fields, const Caller& caller) {
+bool sets_password(const Json& fields) { return fields.contains("password") && !fields["password"].is_null(); }
+
+Result<Draft> read_draft(const Json& fields, const Caller& caller,
+                         const std::function<std::string(const Draft&)>& salt_for) {
     Draft draft;
     if (Refusal refusal = set_fields(fields, caller, true, draft)) {
         return *refusal;
@@ -244,13 +264,31 @@ Result<Draft> read_draft(const Json& fields, const Caller& caller) {
     if (draft.link.url.empty()) {
         return field_problem("url", "is required", Error::invalid_url);
     }
+    if (sets_password(fields)) {
+        draft.link.password_hash =
+            hash_password(fields["password"].get<std::string>(), salt_for ? salt_for(draft) : std::string());
+    }
     return draft;
 }
 
-Refusal apply_patch(const Json& fields, const Caller& caller, Link& link) {
+Result<std::string> hash_patched_password(const Json& fields) {
+    if (!sets_password(fields)) {
+        return std::string();
+    }
+    const Result<std::string> password = read_link_password(fields["password"]);
+    return password ? hash_password(*password) : password;
+}
+
+Refusal apply_patch(const Json& fields, const Caller& caller, Link& link, std::string_view password_hash) {
+    if (sets_password(fields) && password_hash.empty()) {
+        return field_problem("password", "cannot be set through this route");
+    }
     Draft draft{link};
     Refusal refusal = set_fields(fields, caller, false, draft);
     link = std::move(draft.link);
+    if (sets_password(fields)) {
+        link.password_hash = password_hash;
+    }
     return refusal;
 }
 

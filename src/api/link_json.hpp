@@ -1,6 +1,8 @@
 // A link as the REST API reads and writes it. Any thread.
 #pragma once
 
+#include <functional>
+
 #include "core/form.hpp"
 #include "core/json.hpp"
 #include "service/creation.hpp"
@@ -11,10 +13,17 @@ namespace shortlink {
 Json link_to_json(const Link& link, const Scope& scope);
 
 // The fields of a new link. Types and ranges are checked here; URLs and the code are checked by Links.
-Result<Draft> read_draft(const Json& fields, const Caller& caller);
+// A password is hashed, which is slow, with the salt that `salt_for` gives, or else a random one.
+Result<Draft> read_draft(const Json& fields, const Caller& caller,
+                         const std::function<std::string(const Draft&)>& salt_for = {});
 
-// Applies a PATCH, in which null clears a field.
-Refusal apply_patch(const Json& fields, const Caller& caller, Link& link);
+// Empty if the PATCH sets no password. Slow, so it comes before the transaction.
+Result<std::string> hash_patched_password(const Json& fields);
+
+// Applies a PATCH, in which null clears a field. `password_hash` is from hash_patched_password().
+Refusal apply_patch(const Json& fields, const Caller& caller, Link& link, std::string_view password_hash = {});
+
+bool sets_password(const Json& fields);
 
 // A form's fields with the types that they have in JSON. An empty one counts as not sent.
 Result<Json> form_to_json(const Form& form);

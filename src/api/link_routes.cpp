@@ -1,15 +1,20 @@
 // Creating, listing, editing and deleting links.
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
 #include "api/link_json.hpp"
 #include "api/route.hpp"
 #include "core/crypto.hpp"
+#include "core/url.hpp"
+#include "service/log_follower.hpp"
 
 namespace shortlink {
 namespace {
 
 constexpr std::size_t most_links_in_batch = 1000;
+// Each takes tens of milliseconds to hash.
+constexpr std::size_t most_passwords_in_batch = 200;
 constexpr std::size_t longest_idempotency_key = 255;
 
 // curl -d labels JSON as a form, so the first character decides.
@@ -23,9 +28,21 @@ Result<Json> read_link_body(const Call& call) {
     return form ? form_to_json(*form) : form.problem();
 }
 
+// A link is reused only if its password's hash is the same, so one that may be reused cannot have a random salt.
+// This one still differs for every database, owner and destination.
+std::string reusable_salt(const Call& call, const Draft& draft) {
+    const Scope& scope = call.request.scope;
+    const Result<std::string> url = check_url(draft.link.url, *scope.policy);
+    if (!url || draft.reuse == Reuse::never || !draft.link.code.empty()) {
+        return {};
+    }
+    call.node.follower->ensure_started();
+    return digest({concat(call.node.zone.freshness().store_id()), scope.space, call.caller.name, *url});
+}
+
 // `place` tells the links of one batch apart.
 Result<Draft> read_repeatable_draft(const Call& call, const Json& fields, std::string_view place) {
-    Result<Draft> draft = read_draft(fields, call.caller);
+    Result<Draft> draft = read_draft(fields, call.caller, [&](const Draft& read) { return reusable_salt(call, read); });
     const std::string_view key = call.request.header("idempotency-key");
     if (!draft || key.empty()) {
         return draft;
@@ -92,6 +109,11 @@ Result<Response> post_batch(Call& call) {
         return field_problem("links", concat("holds ", items->size(), " links; the limit is ", most_links_in_batch),
                              Error::too_large);
     }
+    if (static_cast<std::size_t>(std::count_if(items->begin(), items->end(), sets_password)) >
+        most_passwords_in_batch) {
+        return field_problem("links", concat("holds more than ", most_passwords_in_batch, " links with a password"),
+                             Error::too_large);
+    }
     Json results = Json::array();
     std::vector<Draft> drafts;
     for (const Json& item : *items) {
@@ -141,11 +163,12 @@ Result<Response> get_link(Call& call) { return link_response(call, call.links().
 
 Result<Response> patch_link(Call& call) {
     const Result<Json> fields = call.json();
-    if (!fields) {
-        return fields.problem();
+    const Result<std::string> password_hash = fields ? hash_patched_password(*fields) : fields.problem();
+    if (!password_hash) {
+        return password_hash.problem();
     }
-    return link_response(call, call.links().edit(call.arguments[0],
-                                                 [&](Link& link) { return apply_patch(*fields, call.caller, link); }));
+    const auto change = [&](Link& link) { return apply_patch(*fields, call.caller, link, *password_hash); };
+    return link_response(call, call.links().edit(call.arguments[0], change));
 }
 
 Result<Response> delete_link(Call& call) {

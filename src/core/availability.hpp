@@ -1,5 +1,7 @@
-// Whether a link redirects at a given time. Any thread; never allocates.
+// Whether a link redirects at a given time, and for how long that may be remembered. Any thread; never allocates.
 #pragma once
+
+#include <algorithm>
 
 #include "core/record.hpp"
 
@@ -18,6 +20,18 @@ inline Availability availability_of(const Record& record, Time now) {
         return Availability::not_started;
     }
     return record.used_up ? Availability::used_up : Availability::live;
+}
+
+inline constexpr std::chrono::seconds longest_browser_cache = std::chrono::hours(1);
+
+// For a live link's permanent redirect. Zero where each visit has to be decided anew.
+inline std::chrono::seconds browser_cache_time(const Record& record, Time now) {
+    if (record.click_limited || record.has_password || !record.viewers.empty() || !record.rules.empty()) {
+        return {};
+    }
+    // Part of the current second has passed.
+    return record.expires_at ? std::clamp(*record.expires_at - now - std::chrono::seconds(1), {}, longest_browser_cache)
+                             : longest_browser_cache;
 }
 
 }  // namespace shortlink

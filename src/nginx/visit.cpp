@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "nginx/error_page.hpp"
 #include "nginx/observe.hpp"
+#include "nginx/response.hpp"
 
 namespace shortlink {
 namespace {
@@ -36,6 +37,12 @@ ngx_int_t refuse_visit(Visit& visit, const Problem& problem) {
     keeper->handler = visit_marker;
     keeper->data = &visit;
     return send_error_page(visit.r, problem);
+}
+
+ngx_int_t answer_visit(Visit& visit, Outcome outcome, const Response& page) {
+    visit.outcome = outcome;
+    observe_visit(visit);
+    return send_response(visit.r, page);
 }
 
 Visit* find_visit(const ngx_http_request_t* r) {

@@ -12,6 +12,8 @@
 
 namespace shortlink {
 
+struct Response;
+
 // $shortlink_result.
 enum class Outcome { none, ok, stale, not_found, gone, invalid, unauthorized, blocked, limited, preview, unavailable };
 
@@ -31,6 +33,8 @@ struct Visit {
     bool stale = false;
     Record record;
     std::size_t gates_passed = 0;
+    bool link_has_ended = false;  // Expired or used up, so the destination is its expired_url.
+    bool knows_password = false;
     Outcome outcome = Outcome::none;
     std::string_view destination;  // The link's URL or a rule's, as stored.
     std::string_view target;       // The Location that was sent.
@@ -45,6 +49,9 @@ ngx_int_t pass_gates(Visit& visit);
 
 // Ends a visit with an error, through error_page if the location has one for that status.
 ngx_int_t refuse_visit(Visit& visit, const Problem& problem);
+
+// Ends a visit with a page that is part of the link, such as its password form. error_page does not replace it.
+ngx_int_t answer_visit(Visit& visit, Outcome outcome, const Response& page);
 
 // Also after an internal redirect, which clears the module's context. Null for other requests.
 Visit* find_visit(const ngx_http_request_t* r);
