@@ -76,13 +76,21 @@ std::string html_of(const Phrase& phrase, PageLanguage language) {
     return escape_html(language == PageLanguage::chinese ? phrase.chinese : phrase.english);
 }
 
-std::string password_form(const Phrase& complaint, PageLanguage language) {
+std::string password_input(const Phrase& complaint, PageLanguage language) {
     const bool complains = !complaint.english.empty();
-    return concat(R"(<form method="post"><label for="password">)", html_of({"Password", "密码"}, language),
+    return concat(R"(<label for="password">)", html_of({"Password", "密码"}, language),
                   R"(</label><input id="password" name="password" type="password" autocomplete="off" required)",
                   complains ? R"( aria-invalid="true" aria-describedby="complaint")" : "", " autofocus>",
-                  complains ? concat(R"(<p id="complaint" role="alert">)", html_of(complaint, language), "</p>") : "",
-                  "<button>", html_of({"Open link", "打开链接"}, language), "</button></form>\n");
+                  complains ? concat(R"(<p id="complaint" role="alert">)", html_of(complaint, language), "</p>") : "");
+}
+
+std::string form_of(const VisitorPage& page, PageLanguage language) {
+    if (page.form == PageForm::none) {
+        return "";
+    }
+    return concat(R"(<form method="post">)",
+                  page.form == PageForm::password ? password_input(page.complaint, language) : "", "<button>",
+                  html_of({"Open link", "打开链接"}, language), "</button></form>\n");
 }
 
 }  // namespace
@@ -111,7 +119,7 @@ VisitorPage problem_page(const Problem& problem, std::string_view request_id) {
 VisitorPage password_page(PasswordTry last_try) {
     VisitorPage page{{"This link needs a password", "此链接需要密码"},
                      {"Enter the password that came with the link.", "请输入随链接提供的密码。"},
-                     true};
+                     PageForm::password};
     if (last_try == PasswordTry::wrong) {
         page.complaint = {"That password is wrong.", "密码不正确。"};
     } else if (last_try == PasswordTry::too_many) {
@@ -122,7 +130,8 @@ VisitorPage password_page(PasswordTry last_try) {
 
 VisitorPage preview_page() {
     return {{"A link was shared with you", "有人与您分享了一个链接"},
-            {"Open it in a browser to see where it leads.", "请在浏览器中打开以查看内容。"}};
+            {"Open it to see where it leads.", "打开链接即可查看内容。"},
+            PageForm::button};
 }
 
 std::string render_page(const VisitorPage& page, PageLanguage language) {
@@ -132,7 +141,7 @@ std::string render_page(const VisitorPage& page, PageLanguage language) {
         R"(<meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">)",
         R"(<meta name="robots" content="noindex"><link rel="icon" href="data:,">)", "\n<title>", title,
         "</title>\n<style>", page_style, "</style>\n<main>\n<h1>", title, "</h1>\n<p>", html_of(page.message, language),
-        "</p>\n", page.asks_password ? password_form(page.complaint, language) : "",
+        "</p>\n", form_of(page, language),
         page.small_print.empty() ? "" : concat("<small lang=\"en\">", escape_html(page.small_print), "</small>\n"),
         "</main>\n</html>\n");
 }

@@ -18,13 +18,16 @@ struct Phrase {
     std::string_view chinese;  // Simplified.
 };
 
+// A form posts to the page's own URL, with the field `password` or with no field.
+enum class PageForm { none, button, password };
+
 // All text is escaped when the page is rendered.
 struct VisitorPage {
     Phrase title;
     Phrase message;
-    bool asks_password = false;  // With a form that posts `password` to the page's own URL.
-    Phrase complaint{};          // About the password that was just tried.
-    std::string small_print{};   // In English, for whoever the visitor asks for help.
+    PageForm form = PageForm::none;
+    Phrase complaint{};         // About the password that was just tried.
+    std::string small_print{};  // In English, for whoever the visitor asks for help.
 };
 
 // Its small print has the problem's status, title and detail.
@@ -33,7 +36,8 @@ VisitorPage problem_page(const Problem& problem, std::string_view request_id);
 enum class PasswordTry { none, wrong, too_many };
 VisitorPage password_page(PasswordTry last_try);
 
-// For a crawler or a chat's preview, which must not learn the destination.
+// For a crawler or a chat's preview, which must not learn the destination. Its button is for a person who was taken for
+// one.
 VisitorPage preview_page();
 
 std::string render_page(const VisitorPage& page, PageLanguage language);
