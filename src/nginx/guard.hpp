@@ -5,11 +5,15 @@
 
 namespace shortlink {
 
+// Before a location's handler. If the node knows of changes to blocks that this worker has yet to load, a redirect
+// or an API request waits for them, and is handed to the handler afterwards.
+Verdict await_blocks(ngx_http_request_t* r);
+
 // First in every redirect and API request: address blocks and shortlink_limit.
-inline Refusal admit_client(ngx_http_request_t* /*r*/, const LocationConf& /*conf*/) { return {}; }
+Refusal admit_client(ngx_http_request_t* r, const LocationConf& conf);
 
 // For every link that would redirect, also to its expired_url, once visit.destination is chosen: blocked
 // owners and domains, quotas, and viewers.
-inline Verdict access_gate(Visit& /*visit*/) { return {}; }
+Verdict access_gate(Visit& visit);
 
 }  // namespace shortlink

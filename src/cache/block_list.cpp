@@ -1,0 +1,82 @@
+#include "cache/block_list.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+
+#include "core/crypto.hpp"
+#include "core/text.hpp"
+#include "core/url.hpp"
+
+namespace shortlink {
+namespace {
+
+constexpr std::size_t block_sieve_bits = std::size_t{1} << 21U;
+
+}  // namespace
+
+BlockList::BlockList() : seed_(random_number()) {}
+
+void BlockList::apply(const Block& block) {
+    const auto kind = static_cast<std::size_t>(block.kind);
+    const bool is_address = block.kind == Block::Kind::address;
+    const std::optional<IpRange> range = is_address ? parse_ip_range(block.value) : std::nullopt;
+    if (kind >= counts_.size() || (is_address && !range)) {
+        return;
+    }
+    const std::uint64_t print = print_of(block.kind, range ? range->as_bytes() : block.value);
+    if (block.lifted ? prints_.erase(print) == 0 : !prints_.insert(print).second) {
+        return;
+    }
+    sieve_.resize(block_sieve_bits);
+    sieve_[print % block_sieve_bits] = true;
+    block.lifted ? --counts_[kind] : ++counts_[kind];
+    if (range) {
+        count_prefix(*range, !block.lifted);
+    }
+}
+
+bool BlockList::blocks_address(const IpRange& address) const {
+    const std::vector<Prefix>& prefixes = address.is_ipv4() ? ipv4_prefixes_ : ipv6_prefixes_;
+    return std::any_of(prefixes.begin(), prefixes.end(), [&](const Prefix& prefix) {
+        return holds(print_of(Block::Kind::address, address.widened(prefix.length).as_bytes()));
+    });
+}
+
+bool BlockList::holds(std::uint64_t print) const { return sieve_[print % block_sieve_bits] && prints_.contains(print); }
+
+bool BlockList::blocks_host_of(std::string_view url) const {
+    const std::optional<UrlParts> parts = split_url(url);
+    std::string_view host = parts ? parts->host : std::string_view();
+    host.remove_suffix(host.ends_with('.') ? 1 : 0);
+    std::array<char, 256> lower{};
+    host.remove_prefix(host.size() - std::min(host.size(), lower.size()));
+    std::transform(host.begin(), host.end(), lower.begin(), to_lower);
+    for (std::string_view domain(lower.data(), host.size()); !domain.empty();) {
+        if (holds(print_of(Block::Kind::domain, domain))) {
+            return true;
+        }
+        domain.remove_prefix(std::min(domain.find('.'), domain.size() - 1) + 1);
+    }
+    return false;
+}
+
+std::uint64_t BlockList::print_of(Block::Kind kind, std::string_view value) const {
+    return XXH3_64bits_withSeed(value.data(), value.size(), seed_ + static_cast<std::uint64_t>(kind));
+}
+
+void BlockList::count_prefix(const IpRange& range, bool added) {
+    std::vector<Prefix>& prefixes = range.is_ipv4() ? ipv4_prefixes_ : ipv6_prefixes_;
+    const auto found = std::find_if(prefixes.begin(), prefixes.end(),
+                                    [&](const Prefix& prefix) { return prefix.length == range.length; });
+    if (found == prefixes.end()) {
+        prefixes.push_back({range.length, 1});
+    } else if (added) {
+        ++found->ranges;
+    } else if (--found->ranges == 0) {
+        prefixes.erase(found);
+    }
+}
+
+}  // namespace shortlink

@@ -1,0 +1,54 @@
+// All blocks, held so that a test costs about the same however many there are. One thread at a time.
+// Tests take no lock and allocate nothing.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "core/account.hpp"
+#include "core/ip_range.hpp"
+
+namespace shortlink {
+
+class BlockList {
+public:
+    BlockList();
+
+    // Adds the block, or takes it out if it is lifted. Repeating either changes nothing.
+    void apply(const Block& block);
+
+    bool has(Block::Kind kind) const { return counts_[static_cast<std::size_t>(kind)] != 0; }
+
+    bool blocks_address(const IpRange& address) const;
+    // Whether the host of a checked URL is a blocked domain, or lies under one.
+    bool blocks_url(std::string_view url) const { return has(Block::Kind::domain) && blocks_host_of(url); }
+    bool blocks_user(std::string_view name) const { return holds(Block::Kind::user, name); }
+    bool is_deleted_user(std::string_view name) const { return holds(Block::Kind::deleted_user, name); }
+
+private:
+    // The prefix lengths in use, each with the number of its ranges.
+    struct Prefix {
+        std::uint8_t length;
+        std::size_t ranges;
+    };
+
+    bool holds(Block::Kind kind, std::string_view value) const { return has(kind) && holds(print_of(kind, value)); }
+    bool holds(std::uint64_t print) const;
+    bool blocks_host_of(std::string_view url) const;
+    std::uint64_t print_of(Block::Kind kind, std::string_view value) const;
+    void count_prefix(const IpRange& range, bool added);
+
+    std::array<std::size_t, 4> counts_{};
+    // Blocks are known by a 64-bit hash under a random seed, so nobody can aim at a collision.
+    std::uint64_t seed_;
+    std::unordered_set<std::uint64_t> prints_;
+    // One bit for each print ever added. Small enough for the CPU's cache, it answers most tests alone.
+    std::vector<bool> sieve_;
+    std::vector<Prefix> ipv4_prefixes_;
+    std::vector<Prefix> ipv6_prefixes_;
+};
+
+}  // namespace shortlink
