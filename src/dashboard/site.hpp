@@ -1,0 +1,25 @@
+// The dashboard's files, which are embedded in the module, by the paths that a browser asks for. Any thread.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace shortlink {
+
+struct SiteFile {
+    std::string_view content_type;
+    std::string_view cache_control;
+    std::string body;
+};
+
+// `path` follows the dashboard's prefix, and is empty for the page itself.
+std::optional<SiteFile> find_site_file(std::string_view path, std::string_view api_prefix);
+
+// With Trusted Types and no policy for them, the browser refuses to make markup from any string.
+inline constexpr std::string_view site_policy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; "
+    "trusted-types 'none'";
+
+}  // namespace shortlink
