@@ -6,7 +6,7 @@ namespace shortlink {
 namespace {
 
 // How late a poll may be before answers are marked stale.
-constexpr std::chrono::seconds poll_grace{1};
+constexpr std::chrono::milliseconds poll_grace{1000};
 
 template <typename T>
 void raise_to(std::atomic<T>& value, T least) {
@@ -43,7 +43,23 @@ Trust Freshness::judge(std::uint64_t hash, Position as_of, Instant now) const {
     if (!may_serve_stale(now)) {
         return Trust::outdated;
     }
-    return state == Contact::lost || (covered && state == Contact::following) ? Trust::stale : Trust::unverified;
+    const bool out_of_reach =
+        state == Contact::lost || (covered && state == Contact::following && is_kept_waiting(now));
+    return out_of_reach ? Trust::stale : Trust::unverified;
+}
+
+// Otherwise the poll is late because the node itself stood still, and the store may well answer.
+bool Freshness::is_kept_waiting(Instant now) const {
+    const Instant since = state_->asking_since;
+    return since != Instant() && now - since >= poll_grace / 2;
+}
+
+bool Freshness::doubts(Position as_of) {
+    if (as_of <= state_->joined_head || as_of >= state_->joined_at) {
+        return false;
+    }
+    state_->doubted = as_of;
+    return true;
 }
 
 bool Freshness::is_current(Instant now) const {
@@ -69,11 +85,14 @@ bool Freshness::claim_poll(Instant now) {
     return now >= due && state_->next_poll.compare_exchange_strong(due, now + poll_interval_);
 }
 
-void Freshness::start_at(Position head) {
+void Freshness::start_at(Position head, Position now) {
+    if (Position none = 0; state_->joined_head.compare_exchange_strong(none, head)) {
+        state_->joined_at = now;
+    }
     note_commit(head);
     note_access_change(head);
-    Position none = 0;
-    state_->cursor.compare_exchange_strong(none, head);
+    Position unset = 0;
+    state_->cursor.compare_exchange_strong(unset, head);
 }
 
 void Freshness::advance_cursor(Position position) { raise_to(state_->cursor, position); }
@@ -84,9 +103,15 @@ void Freshness::extend_replay(Position position) {
     }
 }
 
+void Freshness::note_attempt(Instant started) {
+    Instant none;
+    state_->asking_since.compare_exchange_strong(none, started);
+}
+
 void Freshness::note_poll(Contact contact, Instant started) {
     if (contact == Contact::following) {
         raise_to(state_->polled_at, started);
+        state_->asking_since = Instant();
     }
     // A poll that hung says nothing once another worker's later poll has succeeded.
     if (started >= polled_at()) {

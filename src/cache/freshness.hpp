@@ -34,6 +34,11 @@ public:
     Trust judge(std::uint64_t hash, Position as_of, Instant now) const;
     bool is_overtaken(std::uint64_t hash, Position as_of) const { return as_of < floor_of(hash) || as_of < reset_at(); }
 
+    // True for a position from before this node joined the log, yet beyond the head that it found: perhaps one
+    // that a restore has undone. The follower takes it from here, and checks.
+    bool doubts(Position as_of);
+    Position take_doubt() { return state_->doubted.exchange(0); }
+
     // Whether the log was read a moment ago.
     bool is_current(Instant now) const;
     // Whether shortlink_stale still allows serving from the caches.
@@ -64,10 +69,12 @@ public:
     // True for one worker each poll interval.
     bool claim_poll(Instant now);
     Instant next_poll() const { return state_->next_poll; }
-    void start_at(Position head);
+    // `now` is the clock, as a position.
+    void start_at(Position head, Position now = 0);
     void set_store_id(std::uint64_t id) { state_->store_id = id; }
     void advance_cursor(Position position);
     void extend_replay(Position position);
+    void note_attempt(Instant started);
     void note_poll(Contact contact, Instant started);
 
 private:
@@ -82,7 +89,13 @@ private:
         alignas(64) std::atomic<Position> head;
         std::atomic<Position> cursor;
         std::atomic<Instant> next_poll;
+        std::atomic<Instant> asking_since;  // The start of the oldest poll since the last answer, or zero.
+        std::atomic<Position> joined_head;
+        std::atomic<Position> joined_at;
+        std::atomic<Position> doubted;
     };
+
+    bool is_kept_waiting(Instant now) const;
 
     std::atomic<Position>& floor_of(std::uint64_t hash) const {
         return floors_[(static_cast<std::uint32_t>(hash) * floors_.size()) >> 32U];

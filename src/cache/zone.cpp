@@ -9,7 +9,11 @@
 
 namespace shortlink {
 
-std::size_t Zone::size_for(const Settings& settings) { return settings.zone_size; }
+std::size_t Zone::size_for(const Settings& settings) {
+    // The filter comes on top, with the share that nginx keeps of each page.
+    const std::size_t filter = BloomFilter::size_for(settings.bloom);
+    return settings.zone_size + filter + filter / 128;
+}
 
 Zone::Zone(std::span<std::byte> memory, const Settings& settings, std::size_t worker)
     : rest_(memory),
@@ -17,6 +21,8 @@ Zone::Zone(std::span<std::byte> memory, const Settings& settings, std::size_t wo
       counters_(take(Counters::memory_size), worker),
       freshness_(take(settings.zone_size / 128), settings),
       rate_memory_(take(settings.zone_size / 32)),
+      server_choice_(reinterpret_cast<std::atomic<std::size_t>*>(take(64).data())),
+      bloom_(take(BloomFilter::size_for(settings.bloom)), settings.bloom),
       links_(rest_) {}
 
 void Zone::format() {

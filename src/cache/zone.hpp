@@ -1,11 +1,13 @@
 // How the shared memory is divided, and the keyed hash that places keys in it. Any thread of any worker.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
+#include "cache/bloom_filter.hpp"
 #include "cache/counters.hpp"
 #include "cache/freshness.hpp"
 #include "cache/link_cache.hpp"
@@ -30,8 +32,16 @@ public:
     std::uint64_t hash(std::string_view key) const;
     HashedKey hashed(std::string_view key) const { return {key, hash(key)}; }
 
+    // True if the Bloom filter is in use, and no link up to the log's cursor has this hash.
+    bool filter_lacks(std::uint64_t hash) const {
+        return bloom_.is_built_since(freshness_.reset_at()) && !bloom_.is_overfull() && !bloom_.may_hold(hash);
+    }
+
     LinkCache& links() { return links_; }
     Freshness& freshness() { return freshness_; }
+    BloomFilter& bloom() { return bloom_; }
+    // Which of the store's addresses the node uses.
+    std::atomic<std::size_t>& server_choice() { return *server_choice_; }
     Counters& counters() { return counters_; }
     std::span<std::byte> rate_memory() { return rate_memory_; }
 
@@ -44,6 +54,8 @@ private:
     Counters counters_;
     Freshness freshness_;
     std::span<std::byte> rate_memory_;
+    std::atomic<std::size_t>* server_choice_;
+    BloomFilter bloom_;
     LinkCache links_;
 };
 

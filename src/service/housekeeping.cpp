@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "service/bloom_builder.hpp"
 #include "store/change_log.hpp"
 #include "store/repeat_tables.hpp"
 
@@ -10,6 +11,7 @@ namespace {
 
 constexpr std::size_t prune_batch = 1000;
 constexpr std::chrono::hours receipt_lifetime{24};
+constexpr std::chrono::seconds server_probe_pause{3};
 
 }  // namespace
 
@@ -23,6 +25,13 @@ void start_housekeeping(Node& node) {
             return prune_receipts(db, whole_seconds(now - receipt_lifetime), prune_batch) || more_entries;
         });
     });
+    if (node.settings.store.mysql) {
+        node.threads.repeat("sl-probe", server_probe_pause, [&node] {
+            node.store.probe_servers();
+            return false;
+        });
+    }
+    start_bloom_builder(node);
 }
 
 }  // namespace shortlink

@@ -1,4 +1,5 @@
-// Prunes the change log and old Idempotency-Keys, on a thread of its own. Safe on many nodes at once.
+// A worker's upkeep, on threads of its own: prunes the change log and old Idempotency-Keys, probes the MySQL
+// servers that it has left, and builds the Bloom filter. Safe on many nodes at once.
 #pragma once
 
 #include "service/node.hpp"

@@ -1,11 +1,16 @@
 #include "service/log_follower.hpp"
 
+#include <algorithm>
+
 #include "core/text.hpp"
 
 namespace shortlink {
 namespace {
 
 constexpr std::size_t log_page = 500;
+
+// Behind a poll that takes longer, reading the links themselves is quicker.
+constexpr std::chrono::milliseconds catch_up_patience{250};
 
 }  // namespace
 
@@ -14,10 +19,13 @@ void LogFollower::start() {
         do {
             for (bool more = freshness_.claim_poll(current_instant()); more && !node_.threads.stopping();) {
                 const std::lock_guard lock(polling_);
-                more = poll();
+                const Progress progress = poll();
+                more = progress == Progress::behind || progress == Progress::replaying;
             }
         } while (node_.threads.sleep_for(
             std::max(freshness_.next_poll() - current_instant(), std::chrono::milliseconds(1))));
+        const std::lock_guard lock(polling_);
+        saved_position_.save(freshness_.store_id(), freshness_.head());
     });
 }
 
@@ -30,11 +38,21 @@ void LogFollower::ensure_started() {
     }
 }
 
+bool LogFollower::catch_up(Instant moment) {
+    // Strictly later, since a poll in the same millisecond may have begun first.
+    const auto is_caught_up = [&] { return freshness_.polled_at() > moment; };
+    if (is_caught_up()) {
+        return true;
+    }
+    const std::unique_lock lock(polling_, catch_up_patience);
+    return is_caught_up() || (lock && !freshness_.store_is_down() && poll() >= Progress::replaying);
+}
+
 void LogFollower::apply(const LogEntry& entry) {
     freshness_.note_commit(entry.position);
     for (const Change& change : entry.changes) {
         switch (change.kind) {
-            case Change::Kind::created: break;
+            case Change::Kind::created: node_.zone.bloom().add(node_.zone.hash(change.key)); break;
             case Change::Kind::edited: freshness_.note_edit(node_.zone.hash(change.key), entry.position); break;
             case Change::Kind::access: freshness_.note_access_change(entry.position); break;
             case Change::Kind::reset: freshness_.note_reset(entry.position); break;
@@ -42,9 +60,10 @@ void LogFollower::apply(const LogEntry& entry) {
     }
 }
 
-bool LogFollower::poll() {
+LogFollower::Progress LogFollower::poll() {
     const Instant started = current_instant();
     const bool was_down = freshness_.store_is_down();
+    freshness_.note_attempt(started);
     try {
         const bool behind = node_.store.read(Purpose::log, [&](Connection& db) { return read_new_entries(db); });
         const bool replaying =
@@ -55,24 +74,44 @@ bool LogFollower::poll() {
         if (was_down) {
             log(Severity::warning, "the store answers again");
         }
-        return behind || replaying;
+        saved_position_.save(freshness_.store_id(), freshness_.head());
+        if (behind) {
+            return Progress::behind;
+        }
+        return replaying ? Progress::replaying : Progress::done;
     } catch (const std::exception& error) {
         freshness_.note_poll(Contact::lost, started);
         complain_(Severity::error, concat("the store is unavailable: ", error.what()));
-        return false;
+        return Progress::failed;
     }
+}
+
+void LogFollower::join_log(Connection& db) {
+    const LogHead head = read_log_head(db);
+    freshness_.set_store_id(head.store_id);
+    if (const Position saved = saved_position_.load(head.store_id); saved != 0 && was_undone(db, saved)) {
+        announce_restore(db, saved);
+    }
+    freshness_.start_at(head.position, position_at(current_precise_time()));
 }
 
 bool LogFollower::read_new_entries(Connection& db) {
     if (freshness_.cursor() == 0) {
-        const LogHead head = read_log_head(db);
-        freshness_.set_store_id(head.store_id);
-        freshness_.start_at(head.position);
+        join_log(db);
+    }
+    if (const Position doubted = freshness_.take_doubt(); doubted > freshness_.reset_at() && was_undone(db, doubted)) {
+        announce_restore(db, doubted);
     }
     const Position cursor = freshness_.cursor();
+    const Position known = freshness_.head();
     freshness_.extend_replay(cursor);
     const std::vector<LogEntry> entries = read_log(db, cursor, log_page);
-    if (entries.empty() || entries.front().position != cursor) {
+    const bool more = entries.size() == log_page;
+    const auto has = [&](Position position) {
+        return std::any_of(entries.begin(), entries.end(), [&](const LogEntry& e) { return e.position == position; });
+    };
+    // This node's own last commit may lie beyond the cursor, and be all that a restore has undone.
+    if (!has(cursor) || !(has(known) || (more && known > entries.back().position))) {
         start_over(db);
         return true;
     }
@@ -80,26 +119,34 @@ bool LogFollower::read_new_entries(Connection& db) {
         apply(entry);
     }
     freshness_.advance_cursor(entries.back().position);
-    return entries.size() == log_page;
+    return more;
 }
 
-// The entry at the cursor is gone, so edits may have been missed or undone. If the log has only been pruned
-// past it, that concerns this node alone. If the database was restored, Redis and the other nodes may hold
-// links from the lost time too, and a reset in the log tells them all.
+// An entry that this node has seen is gone, so edits may have been missed or undone. If the log has only been
+// pruned past it, that concerns this node alone.
 void LogFollower::start_over(Connection& db) {
+    const Position cursor = freshness_.cursor();
+    const Position known = freshness_.head();
     const LogHead head = read_log_head(db);
-    const Position oldest = oldest_position(db);
-    const bool pruned = head.store_id == freshness_.store_id() && oldest > freshness_.head();
-    LogEntry reset{head.position, {{Change::Kind::reset}}};
-    if (!pruned) {
-        in_transaction(db, [&](Connection&) {
-            reset.position = next_position(std::max(lock_log_head(db), freshness_.head()));
-            append_to_log(db, reset);
-        });
+    if (head.store_id != freshness_.store_id() || head.position < known || was_undone(db, cursor) ||
+        was_undone(db, known)) {
+        announce_restore(db, known);
+        freshness_.set_store_id(head.store_id);
+        return;
     }
-    log(Severity::warning, pruned ? "this node fell behind the change log; it drops all cached links"
-                                  : "the database was restored or replaced; all nodes drop their cached links");
-    freshness_.set_store_id(head.store_id);
+    log(Severity::warning, "this node fell behind the change log; it drops all cached links");
+    freshness_.note_reset(head.position);
+    freshness_.advance_cursor(head.position);
+}
+
+// Redis and the other nodes may hold links from the lost time too, and a reset in the log tells them all.
+void LogFollower::announce_restore(Connection& db, Position lost) {
+    LogEntry reset{0, {{Change::Kind::reset}}};
+    in_transaction(db, [&](Connection&) {
+        reset.position = next_position(std::max({lock_log_head(db), freshness_.head(), lost}));
+        append_to_log(db, reset);
+    });
+    log(Severity::warning, "the database was restored or replaced; all nodes drop their cached links");
     apply(reset);
     freshness_.advance_cursor(reset.position);
 }

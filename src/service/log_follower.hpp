@@ -1,4 +1,4 @@
-// Reads the change log and raises the node's floors. Any thread but the event loop.
+// Reads the change log, raises the node's floors and feeds its Bloom filter. Any thread but the event loop.
 // Every worker runs one, and they take turns, so a node makes one poll each interval.
 #pragma once
 
@@ -6,32 +6,43 @@
 
 #include "core/log.hpp"
 #include "service/node.hpp"
+#include "service/saved_position.hpp"
 #include "store/change_log.hpp"
 
 namespace shortlink {
 
 class LogFollower {
 public:
-    explicit LogFollower(Node& node) : node_(node), freshness_(node.zone.freshness()) {}
+    explicit LogFollower(Node& node)
+        : node_(node), freshness_(node.zone.freshness()), saved_position_(node.settings.state_path) {}
 
     void start();
 
     // Makes the node's first poll, unless that is done. Before it, no read has an `as_of`.
     void ensure_started();
 
+    // True if all that was committed by `moment` is applied. Polls, unless some worker has done so since.
+    bool catch_up(Instant moment);
+
     // Makes a committed entry count on this node.
     void apply(const LogEntry& entry);
 
 private:
-    // True if there is more to read. Records the outcome in Freshness, and never throws.
-    bool poll();
+    enum class Progress { failed, behind, replaying, done };
+
+    // With `polling_` held. Records the outcome in Freshness, and never throws.
+    Progress poll();
+    void join_log(Connection& db);
+    // Both return true if there is more to read.
     bool read_new_entries(Connection& db);
-    void start_over(Connection& db);
     bool replay_past_edits(Connection& db);
+    void start_over(Connection& db);
+    void announce_restore(Connection& db, Position lost);
 
     Node& node_;
     Freshness& freshness_;
-    std::mutex polling_;
+    std::timed_mutex polling_;
+    SavedPosition saved_position_;
     bool replay_done_ = false;
     ThrottledLog complain_;
 };

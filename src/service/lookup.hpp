@@ -94,6 +94,7 @@ struct Lookup {
 
     std::string key;
     std::uint64_t hash;
+    Instant asked_at;  // When the last request joined.
     bool fills_memory = false;
     bool reading = false;  // The store's read has begun.
     Waiters waiters;

@@ -1,7 +1,5 @@
 #include "service/resolver.hpp"
 
-#include "redis/value.hpp"
-
 namespace shortlink {
 namespace {
 
@@ -14,7 +12,11 @@ bool may_serve(Trust trust) { return trust == Trust::fresh || trust == Trust::st
 Resolver::Resolver(Node& node)
     : node_(node),
       freshness_(node.zone.freshness()),
-      store_(node, [this](Lookup& lookup, const StoreRead& read) { on_store_read(lookup, read); }) {}
+      links_(node),
+      store_(node, node.settings.store.connections, std::bind_front(&LinkReader::read, &links_),
+             std::bind_front(&Resolver::on_store_read, this)),
+      unlikely_(node, 1, std::bind_front(&LinkReader::read_unlikely, &links_),
+                std::bind_front(&Resolver::on_store_read, this)) {}
 
 std::optional<Answer> Resolver::from_memory(HashedKey key, Instant now) {
     freshness_.prefetch(key.hash);
@@ -39,6 +41,7 @@ bool Resolver::look_up(HashedKey key, Waiter& waiter) {
         ask_redis(*found->second);
     }
     Lookup& lookup = *found->second;
+    lookup.asked_at = current_instant();
     lookup.fills_memory = lookup.fills_memory || !waiter.bypasses_memory;
     (lookup.reading ? lookup.latecomers : lookup.waiters).add(waiter);
     return true;
@@ -46,15 +49,15 @@ bool Resolver::look_up(HashedKey key, Waiter& waiter) {
 
 void Resolver::ask_redis(Lookup& lookup) {
     const auto receiver = [this, &lookup](std::string_view bytes) { on_redis_value(lookup, bytes); };
-    if (node_.redis == nullptr || !node_.redis->get(lookup.key, receiver)) {
-        store_.ask(lookup);
+    const bool in_vain = node_.zone.filter_lacks(lookup.hash) && freshness_.is_current(current_instant());
+    if (node_.redis == nullptr || in_vain || !node_.redis->get(lookup.key, receiver)) {
+        ask_store(lookup);
     }
 }
 
 void Resolver::on_redis_value(Lookup& lookup, std::string_view bytes) {
     const std::optional<RedisValue> value = decode_redis_value(bytes);
-    const bool ours = value && (value->store_id == freshness_.store_id() || freshness_.store_id() == 0);
-    const Trust trust = ours ? freshness_.judge(lookup.hash, value->as_of, current_instant()) : Trust::outdated;
+    const Trust trust = value ? judge_redis_value(lookup, *value) : Trust::outdated;
     if (may_serve(trust)) {
         fill_memory(lookup, {value->record, value->as_of});
         finish(lookup, {Answer::Kind::found, Source::redis, value->record, trust == Trust::stale});
@@ -64,8 +67,18 @@ void Resolver::on_redis_value(Lookup& lookup, std::string_view bytes) {
         lookup.fallback = value->record;
         lookup.fallback_as_of = value->as_of;
     }
-    store_.ask(lookup);
+    ask_store(lookup);
 }
+
+Trust Resolver::judge_redis_value(const Lookup& lookup, const RedisValue& value) {
+    if (value.store_id != freshness_.store_id() && freshness_.store_id() != 0) {
+        return Trust::outdated;
+    }
+    const Trust trust = freshness_.judge(lookup.hash, value.as_of, current_instant());
+    return may_serve(trust) && freshness_.doubts(value.as_of) ? Trust::unverified : trust;
+}
+
+void Resolver::ask_store(Lookup& lookup) { (node_.zone.filter_lacks(lookup.hash) ? unlikely_ : store_).ask(lookup); }
 
 void Resolver::on_store_read(Lookup& lookup, const StoreRead& read) {
     if (read.kind == Answer::Kind::unavailable) {
@@ -75,11 +88,11 @@ void Resolver::on_store_read(Lookup& lookup, const StoreRead& read) {
                has_fallback ? Answer{Answer::Kind::found, Source::redis, lookup.fallback, true} : Answer{read.kind});
         return;
     }
-    const Answer answer{read.kind, Source::store, read.record};
+    const Answer answer{read.kind, Source::store, read.record, read.stale};
     const bool current = read.kind == Answer::Kind::found && !freshness_.is_overtaken(lookup.hash, read.as_of);
     if (current) {
         fill_memory(lookup, {read.record, read.as_of});
-        if (node_.redis != nullptr) {
+        if (node_.redis != nullptr && !read.stale) {
             node_.redis->set(lookup.key, encode_redis_value({freshness_.store_id(), read.as_of, read.record}));
         }
     }
@@ -91,12 +104,13 @@ void Resolver::on_store_read(Lookup& lookup, const StoreRead& read) {
     Waiters early;
     early.take_all(lookup.waiters);
     lookup.waiters.take_all(lookup.latecomers);
-    store_.ask(lookup);
+    ask_store(lookup);
     early.answer_all(answer);
 }
 
 void Resolver::fill_memory(const Lookup& lookup, Stamped value) {
-    if (lookup.fills_memory) {
+    // Before the node has joined the log, it cannot tell which database a record is from.
+    if (lookup.fills_memory && freshness_.cursor() != 0) {
         node_.zone.counters().add(Counter::evictions, node_.zone.links().put({lookup.key, lookup.hash}, value));
     }
 }

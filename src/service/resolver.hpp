@@ -7,6 +7,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "redis/value.hpp"
 #include "service/lookup.hpp"
 #include "service/node.hpp"
 #include "service/store_reader.hpp"
@@ -26,13 +27,17 @@ public:
 private:
     void ask_redis(Lookup& lookup);
     void on_redis_value(Lookup& lookup, std::string_view bytes);
+    Trust judge_redis_value(const Lookup& lookup, const RedisValue& value);
+    void ask_store(Lookup& lookup);
     void on_store_read(Lookup& lookup, const StoreRead& read);
     void fill_memory(const Lookup& lookup, Stamped value);
     void finish(Lookup& lookup, const Answer& answer);
 
     Node& node_;
     Freshness& freshness_;
+    LinkReader links_;
     StoreReader store_;
+    StoreReader unlikely_;  // For keys that the Bloom filter lacks.
     std::unordered_map<std::string_view, std::unique_ptr<Lookup>> lookups_;
     std::array<char, LinkCache::bucket_size> buffer_{};
 };

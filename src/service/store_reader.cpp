@@ -1,9 +1,6 @@
 #include "service/store_reader.hpp"
 
-#include "core/record.hpp"
-#include "core/text.hpp"
-#include "service/log_follower.hpp"
-#include "store/link_table.hpp"
+#include <algorithm>
 
 namespace shortlink {
 namespace {
@@ -14,10 +11,20 @@ constexpr std::size_t largest_batch = 256;
 // a distant store, further batches go out beside the first, so that a miss costs about one round trip.
 constexpr std::chrono::milliseconds batch_patience{3};
 
+// Unknown codes are never cached, so a scan of them reaches the store however long it runs. Once one is
+// noticed, a batch waits a little to fill.
+constexpr std::size_t batches_to_notice_scan = 3;
+constexpr std::size_t scan_batch = 24;
+constexpr std::chrono::milliseconds scan_patience{25};
+
 }  // namespace
 
-StoreReader::StoreReader(Node& node, Receiver receiver)
-    : node_(node), receiver_(std::move(receiver)), timer_(node.loop.make_timer([this] { dispatch(); })) {}
+StoreReader::StoreReader(Node& node, std::size_t most_batches, Read read, Receiver receiver)
+    : node_(node),
+      most_batches_(most_batches),
+      read_(std::move(read)),
+      receiver_(std::move(receiver)),
+      timer_(node.loop.make_timer([this] { dispatch(); })) {}
 
 void StoreReader::ask(Lookup& lookup) {
     lookup.reading = false;
@@ -26,75 +33,61 @@ void StoreReader::ask(Lookup& lookup) {
 }
 
 void StoreReader::dispatch() {
-    if (node_.zone.freshness().store_is_down()) {
+    if (node_.zone.freshness().store_is_down() && !node_.store.has_replica()) {
         const std::vector<Lookup*> batch(waiting_.begin(), waiting_.end());
         waiting_.clear();
-        deliver(batch, {});
+        deliver(batch, std::vector<StoreRead>(batch.size()));
         return;
     }
-    while (!waiting_.empty() && batches_out_ < node_.settings.store.connections) {
-        const std::chrono::milliseconds wait = last_sent_ + batch_patience - current_instant();
-        if (batches_out_ > 0 && waiting_.size() < largest_batch && wait.count() > 0) {
-            timer_->fire_in(wait);
+    while (!waiting_.empty() && batches_out_ < most_batches_) {
+        const std::chrono::milliseconds wait = last_sent_ + patience() - current_instant();
+        if (wait.count() > 0 || !send_batch()) {
+            timer_->fire_in(std::max(wait, std::chrono::milliseconds(1)));
             return;
         }
-        send_batch();
     }
 }
 
-void StoreReader::send_batch() {
-    std::vector<Lookup*> batch;
-    std::vector<std::string> keys;
-    for (; !waiting_.empty() && batch.size() < largest_batch; waiting_.pop_front()) {
-        batch.push_back(waiting_.front());
-        batch.back()->reading = true;
-        keys.push_back(batch.back()->key);
+std::chrono::milliseconds StoreReader::patience() const {
+    if (futile_batches_ >= batches_to_notice_scan && waiting_.size() < scan_batch) {
+        return scan_patience;
+    }
+    return batches_out_ > 0 && waiting_.size() < largest_batch ? batch_patience : std::chrono::milliseconds();
+}
+
+bool StoreReader::send_batch() {
+    const auto end = waiting_.begin() + static_cast<std::ptrdiff_t>(std::min(waiting_.size(), largest_batch));
+    std::vector<Lookup*> lookups(waiting_.begin(), end);
+    LinkBatch batch;
+    for (const Lookup* lookup : lookups) {
+        batch.keys.push_back(lookup->key);
+        batch.asked_at = std::max(batch.asked_at, lookup->asked_at);
     }
     // The thread only carries the lookups' addresses back to the loop.
-    const bool sent = node_.lookup_lane.submit([this, batch, keys = std::move(keys)]() mutable {
-        node_.loop.post([this, batch = std::move(batch), reads = read_links(keys)] {
-            --batches_out_;
-            timer_->fire_soon();
-            deliver(batch, reads);
+    const bool sent =
+        node_.lookup_lane.submit([this, lookups = std::move(lookups), batch = std::move(batch)]() mutable {
+            node_.loop.post([this, lookups = std::move(lookups), reads = read_(batch)] {
+                --batches_out_;
+                timer_->fire_soon();
+                deliver(lookups, reads);
+            });
         });
-    });
     if (sent) {
+        std::for_each(waiting_.begin(), end, [](Lookup* lookup) { lookup->reading = true; });
+        waiting_.erase(waiting_.begin(), end);
         ++batches_out_;
         last_sent_ = current_instant();
-    } else {
-        deliver(batch, {});
     }
+    return sent;
 }
 
 void StoreReader::deliver(const std::vector<Lookup*>& batch, const std::vector<StoreRead>& reads) {
-    const StoreRead failed;
+    std::size_t absent = 0;
     for (std::size_t i = 0; i < batch.size(); ++i) {
-        receiver_(*batch[i], reads.empty() ? failed : reads[i]);
+        absent += reads[i].kind == Answer::Kind::absent ? 1 : 0;
+        receiver_(*batch[i], reads[i]);
     }
-}
-
-std::vector<StoreRead> StoreReader::read_links(const std::vector<std::string>& keys) {
-    try {
-        node_.follower->ensure_started();
-        const Position as_of = node_.zone.freshness().head();
-        node_.zone.counters().add(Counter::store_reads);
-        const LinksByKey links =
-            node_.store.read(Purpose::lookup, [&](Connection& db) { return load_links(db, keys); });
-        std::vector<StoreRead> reads(keys.size(), {Answer::Kind::absent});
-        for (std::size_t i = 0; i < keys.size(); ++i) {
-            if (const auto link = links.find(keys[i]); link != links.end()) {
-                reads[i] = {Answer::Kind::found, encode_record(link->second), as_of};
-                if (!is_sound_record(reads[i].record)) {
-                    complain_(Severity::error, concat("the stored link ", quote(keys[i]), " is damaged"));
-                    reads[i] = {};
-                }
-            }
-        }
-        return reads;
-    } catch (const std::exception& error) {
-        complain_(Severity::error, concat("a lookup failed: ", error.what()));
-        return {};
-    }
+    futile_batches_ = absent * 2 > batch.size() ? futile_batches_ + 1 : 0;
 }
 
 }  // namespace shortlink

@@ -62,7 +62,8 @@ void append_to_log(Connection& db, const LogEntry& entry) {
 std::vector<LogEntry> read_log(Connection& db, Position cursor, std::size_t limit) {
     return to_entries(
         db.query(Sql("SELECT position, CASE WHEN position > ? THEN changes END FROM shortlink_changes"
-                     " WHERE position >= ? ORDER BY position LIMIT ?",
+                     " WHERE position >= ? AND position <= (SELECT h.position FROM shortlink_log_head h WHERE h.id = 1)"
+                     " ORDER BY position LIMIT ?",
                      cursor, cursor, limit)));
 }
 
@@ -75,6 +76,11 @@ std::vector<LogEntry> read_past_edits(Connection& db, Position newest, std::size
 
 Position oldest_position(Connection& db) {
     return db.query(Sql("SELECT MIN(position) FROM shortlink_changes")).at(0).natural();
+}
+
+bool was_undone(Connection& db, Position position) {
+    return db.query(Sql("SELECT 1 FROM shortlink_changes WHERE position = ?", position)).empty() &&
+           position >= oldest_position(db);
 }
 
 bool prune_log(Connection& db, Position before, std::size_t limit) {

@@ -45,10 +45,13 @@ Position lock_log_head(Connection& db);
 void append_to_log(Connection& db, const LogEntry& entry);
 
 // Oldest first, after `cursor`. The entry at `cursor` itself comes first and without its changes, if it is there.
+// Ends at the head, which lies before the last row while a dump is loaded table by table.
 std::vector<LogEntry> read_log(Connection& db, Position cursor, std::size_t limit);
 // Newest first, from `newest` down: only the entries that did more than create links.
 std::vector<LogEntry> read_past_edits(Connection& db, Position newest, std::size_t limit);
 Position oldest_position(Connection& db);
+// For a position that was once committed: whether its entry is missing, and not through pruning.
+bool was_undone(Connection& db, Position position);
 
 // Deletes up to `limit` entries, and keeps the newest one from before `before`. True if there are more.
 bool prune_log(Connection& db, Position before, std::size_t limit);

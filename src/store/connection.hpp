@@ -37,7 +37,11 @@ public:
 
     virtual Dialect dialect() const = 0;
 
-    // Both throw StoreError.
+    // True once the server may have closed the connection for being idle.
+    virtual bool has_lapsed() const { return false; }
+
+    // All three throw StoreError.
+    virtual void begin() { execute(Sql(dialect().begin())); }
     virtual Rows query(const Sql& sql) = 0;
     // Returns how many rows matched.
     virtual std::uint64_t execute(const Sql& sql) = 0;

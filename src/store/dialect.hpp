@@ -38,6 +38,7 @@ public:
 
     // Follows a table's name in a SELECT.
     std::string use_index(std::string_view index) const;
+    std::string_view use_primary_key() const { return mysql_ ? " FORCE INDEX (PRIMARY)" : ""; }
 
     // Follows an INSERT's rows. In `assignments`, `{new:column}` is the value that was to be inserted.
     std::string on_conflict(std::string_view primary_key, std::string_view assignments) const;

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "core/crypto.hpp"
-#include "store/mysql/mysql_connection.hpp"
+#include "store/mysql/server_list.hpp"
 #include "store/schema.hpp"
 #include "store/sqlite/sqlite_connection.hpp"
 
@@ -12,6 +12,8 @@ namespace {
 
 constexpr int most_store_attempts = 8;
 constexpr std::chrono::milliseconds report_timeout = std::chrono::seconds(30);
+// Leaves a lookup time to go on to the primary.
+constexpr std::chrono::milliseconds replica_timeout = std::chrono::seconds(1);
 
 // False if the connection may still be inside the transaction.
 bool roll_back(Connection& db) {
@@ -26,7 +28,7 @@ bool roll_back(Connection& db) {
 }  // namespace
 
 void in_transaction(Connection& db, const Store::Work& work) {
-    db.execute(Sql(db.dialect().begin()));
+    db.begin();
     try {
         work(db);
         db.execute(Sql("COMMIT"));
@@ -49,8 +51,13 @@ public:
         }
         ++pool_.lent;
         if (!pool_.idle.empty()) {
-            connection = std::move(pool_.idle.back());
+            line = std::move(pool_.idle.back());
             pool_.idle.pop_back();
+        }
+        lock.unlock();
+        if (line.connection && store_.servers_ &&
+            (!store_.servers_->is_in_use(line.server) || line.connection->has_lapsed())) {
+            line.connection.reset();
         }
     }
 
@@ -60,24 +67,28 @@ public:
     ~Loan() {
         const std::lock_guard lock(store_.mutex_);
         --pool_.lent;
-        if (connection) {
-            pool_.idle.push_back(std::move(connection));
+        if (line.connection) {
+            pool_.idle.push_back(std::move(line));
         }
         store_.returned_.notify_all();
     }
 
-    // What broke one connection has usually broken the idle ones too.
+    // What broke one connection has usually broken the idle ones to its server too.
     void discard_all() {
-        connection.reset();
+        line.connection.reset();
         std::vector<std::unique_ptr<Connection>> closing;
         const std::lock_guard lock(store_.mutex_);
         for (Pool& pool : store_.pools_) {
-            std::move(pool.idle.begin(), pool.idle.end(), std::back_inserter(closing));
-            pool.idle.clear();
+            for (Line& idle : pool.idle) {
+                if (idle.server == line.server) {
+                    closing.push_back(std::move(idle.connection));
+                }
+            }
+            std::erase_if(pool.idle, [](const Line& idle) { return !idle.connection; });
         }
     }
 
-    std::unique_ptr<Connection> connection;
+    Line line;
 
 private:
     Store& store_;
@@ -87,12 +98,16 @@ private:
 Store::Store(StoreSettings settings, Hooks hooks)
     : settings_(std::move(settings)),
       hooks_(std::move(hooks)),
-      pools_{Pool{1, settings_.timeout}, Pool{settings_.connections, settings_.timeout}, Pool{1, settings_.timeout * 5},
-             Pool{settings_.connections, std::max(settings_.timeout, report_timeout)}} {
+      servers_(settings_.mysql ? std::make_unique<ServerList>(settings_, hooks_.server_choice) : nullptr),
+      pools_{Pool{1, settings_.timeout},     Pool{settings_.connections, settings_.timeout},
+             Pool{1, settings_.timeout * 5}, Pool{settings_.connections, std::max(settings_.timeout, report_timeout)},
+             Pool{2, settings_.timeout},     Pool{settings_.connections, replica_timeout}} {
     for (Pool& pool : pools_) {
         pool.idle.reserve(pool.limit);
     }
 }
+
+Store::~Store() = default;
 
 void Store::run(Purpose purpose, const Work& work) { attempt(purpose, work, false); }
 
@@ -108,28 +123,43 @@ void Store::transact(Purpose purpose, const Work& work) {
     attempt(purpose, whole, committing);
 }
 
+bool Store::has_replica() const {
+    return servers_ && settings_.mysql->replica && servers_->is_in_use(ServerList::replica);
+}
+
+void Store::probe_servers() {
+    if (servers_) {
+        servers_->probe();
+    }
+}
+
 void Store::attempt(Purpose purpose, const Work& work, const bool& outcome_unknown) {
     Pool& pool = pools_.at(static_cast<std::size_t>(purpose));
+    bool failed_over = false;
     for (int tries = 1;; ++tries) {
-        if (purpose != Purpose::log && hooks_.is_down()) {
+        if (purpose != Purpose::log && purpose != Purpose::replica && hooks_.is_down()) {
             throw StoreError(StoreError::Kind::unreachable, "the store does not answer");
         }
         Loan loan(*this, pool);
-        const bool was_idle = loan.connection != nullptr;
+        const bool was_idle = loan.line.connection != nullptr;
         try {
             if (!was_idle) {
-                prepare_schema();
-                loan.connection = connect(pool.timeout);
+                if (purpose != Purpose::replica) {
+                    prepare_schema();
+                }
+                loan.line = connect(purpose, pool.timeout);
             }
-            work(*loan.connection);
+            work(*loan.line.connection);
             return;
         } catch (const StoreError& error) {
-            if (error.broke_connection()) {
+            if (error.broke_connection() && loan.line.connection) {
                 loan.discard_all();
             }
             const bool closed_while_idle =
                 error.kind() == StoreError::Kind::unreachable && was_idle && !outcome_unknown;
-            if (tries == most_store_attempts || !(closed_while_idle || error.kind() == StoreError::Kind::contention)) {
+            const bool again = closed_while_idle || error.kind() == StoreError::Kind::contention ||
+                               (fail_over(purpose, loan.line.server, error) && !std::exchange(failed_over, true));
+            if (tries == most_store_attempts || !again) {
                 hooks_.on_error();
                 throw;
             }
@@ -138,20 +168,26 @@ void Store::attempt(Purpose purpose, const Work& work, const bool& outcome_unkno
     }
 }
 
-std::unique_ptr<Connection> Store::connect(std::chrono::milliseconds timeout) {
-    if (!settings_.mysql) {
-        return connect_sqlite(settings_.sqlite_path, timeout);
+// A server that is gone refuses the next connection. One that is frozen shows in the poll, which is cheap
+// enough that a timeout is the server's fault. True if another server is worth trying.
+bool Store::fail_over(Purpose purpose, std::size_t server, const StoreError& error) {
+    if (purpose == Purpose::replica) {
+        return servers_->give_up_on(ServerList::replica);
     }
-    for (const Address& address : settings_.mysql->addresses) {
-        try {
-            return connect_mysql(*settings_.mysql, address, {settings_.timeout, timeout});
-        } catch (const StoreError&) {
-            if (&address == &settings_.mysql->addresses.back()) {
-                throw;
-            }
-        }
+    return servers_ && purpose == Purpose::log && error.kind() == StoreError::Kind::timeout &&
+           servers_->give_up_on(server);
+}
+
+Store::Line Store::connect(Purpose purpose, std::chrono::milliseconds timeout) {
+    if (!servers_) {
+        return {connect_sqlite(settings_.sqlite_path, timeout)};
     }
-    throw StoreError(StoreError::Kind::unreachable, "no MySQL address is set");
+    if (purpose == Purpose::replica) {
+        return {servers_->connect_replica(timeout), ServerList::replica};
+    }
+    Line line;
+    line.connection = servers_->connect(timeout, line.server);
+    return line;
 }
 
 void Store::prepare_schema() {
@@ -160,7 +196,7 @@ void Store::prepare_schema() {
     }
     const std::lock_guard lock(schema_mutex_);
     if (!schema_ready_) {
-        ensure_schema(*connect(report_timeout), settings_.migrate);
+        ensure_schema(*connect(Purpose::general, report_timeout).connection, settings_.migrate);
         schema_ready_ = true;
     }
 }

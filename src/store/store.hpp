@@ -19,11 +19,15 @@ namespace shortlink {
 
 // Each purpose has connections and a timeout of its own, so a slow report never holds up a redirect.
 enum class Purpose {
-    log,      // Following the change log. The only one that is tried while the store counts as down.
+    log,      // Following the change log. Tried even while the store counts as down.
     lookup,   // Single statements that a visitor waits for.
     write,    // The Committer's transactions.
     general,  // The API's reads, and background work.
+    access,   // Reads of keys and blocks that a request waits for.
+    replica,  // Lookups on the replica, which may lag. Only while has_replica().
 };
+
+class ServerList;
 
 class Store {
 public:
@@ -32,10 +36,13 @@ public:
     struct Hooks {
         std::function<bool()> is_down = [] { return false; };
         std::function<void()> on_error = [] {};
+        // Which MySQL address is in use, where several workers are to share that.
+        std::atomic<std::size_t>* server_choice = nullptr;
     };
 
     // Connects and migrates on first use.
     Store(StoreSettings settings, Hooks hooks);
+    ~Store();
 
     // Runs `work` outside a transaction, and again if its connection turns out to have been closed while idle.
     template <typename Function>
@@ -50,24 +57,35 @@ public:
     // commit whose outcome is unknown throws.
     void transact(Purpose purpose, const Work& work);
 
+    // Whether a replica is set and has not failed. Never blocks, so the event loop may ask too.
+    bool has_replica() const;
+    // Tries the MySQL servers that have failed, and returns to those that work. Never throws.
+    void probe_servers();
+
 private:
+    struct Line {
+        std::unique_ptr<Connection> connection;
+        std::size_t server = 0;  // As ServerList counts.
+    };
     struct Pool {
         std::size_t limit = 1;
         std::chrono::milliseconds timeout{};
         std::size_t lent = 0;
-        std::vector<std::unique_ptr<Connection>> idle{};
+        std::vector<Line> idle{};
     };
     class Loan;
 
     void attempt(Purpose purpose, const Work& work, const bool& outcome_unknown);
-    std::unique_ptr<Connection> connect(std::chrono::milliseconds timeout);
+    bool fail_over(Purpose purpose, std::size_t server, const StoreError& error);
+    Line connect(Purpose purpose, std::chrono::milliseconds timeout);
     void prepare_schema();
 
     StoreSettings settings_;
     Hooks hooks_;
+    std::unique_ptr<ServerList> servers_;  // Null for SQLite.
     std::mutex mutex_;
     std::condition_variable returned_;
-    std::array<Pool, 4> pools_;
+    std::array<Pool, 6> pools_;
     std::mutex schema_mutex_;
     std::atomic<bool> schema_ready_{false};
 };

@@ -7,11 +7,15 @@
 #include <cppconn/statement.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/text.hpp"
 
 namespace shortlink {
 namespace {
+
+// A node that freezes inside a transaction must not keep the log's lock from all the others.
+constexpr std::chrono::seconds longest_silence{10};
 
 // The library's first call is not thread-safe; a static's initialisation is.
 sql::Driver& mysql_driver() {
@@ -62,6 +66,7 @@ StoreError::Kind kind_of_mysql_error(int code) {
         case 1053:  // Shutting down.
         case 1180:  // Error during commit.
         case 1290:  // Read-only, as after a failover.
+        case 1836:  // Read-only, likewise.
         case 1927:  // Connection killed.
         case 4031:  // Closed as idle.
             return StoreError::Kind::unreachable;
@@ -99,18 +104,51 @@ public:
             sql::ConnectOptionsMap options = connect_options(settings, address, timeouts);
             connection_.reset(mysql_driver().connect(options));
             statement_.reset(connection_->createStatement());
-            statement_->execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
-            // A node that freezes inside a transaction must not keep the log's lock from all the others.
-            statement_->execute(
-                concat("SET SESSION autocommit=1, sql_mode='STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',"
-                       " innodb_lock_wait_timeout=",
-                       std::max(1, in_seconds(timeout_) / 3), " /*M!100300 , idle_transaction_timeout=10 */"));
         } catch (const sql::SQLException& error) {
             throw StoreError(StoreError::Kind::unreachable, concat(name_, ": ", error.what()));
         }
     }
 
+    void set_up(MysqlRole role) {
+        std::map<std::string, std::string> variables;
+        for (Row& row : query(
+                 Sql("SHOW VARIABLES WHERE Variable_name IN ('idle_transaction_timeout', 'read_only', 'wsrep_on')"))) {
+            const std::string name = row.text();
+            variables[name] = row.text();
+        }
+        if (role == MysqlRole::one_of_several && variables["read_only"] != "OFF") {
+            throw StoreError(StoreError::Kind::unreachable, concat(name_, ": the server is read-only"));
+        }
+        limits_idle_transactions_ = variables.contains("idle_transaction_timeout");
+        // On Galera, a read has to wait for what other members have committed.
+        const bool galera = role != MysqlRole::replica && variables["wsrep_on"] == "ON";
+        execute(Sql("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED"));
+        execute(
+            Sql("SET SESSION autocommit=1, sql_mode='STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',"
+                " innodb_lock_wait_timeout=?, net_read_timeout=?, net_write_timeout=?",
+                std::max(1, in_seconds(timeout_) / 3), longest_silence.count(), longest_silence.count())
+                .add(limits_idle_transactions_ ? concat(", idle_transaction_timeout=", longest_silence.count()) : "")
+                .add(galera ? ", wsrep_sync_wait=1" : ""));
+        if (galera && query(Sql("SHOW GLOBAL STATUS WHERE Variable_name = 'wsrep_ready' AND Value = 'ON'")).empty()) {
+            throw StoreError(StoreError::Kind::unreachable,
+                             concat(name_, ": the server is not part of a working cluster"));
+        }
+    }
+
     Dialect dialect() const override { return Dialect(Dialect::Kind::mysql); }
+
+    bool has_lapsed() const override {
+        return closes_when_idle_ && current_instant() - last_used_ > longest_silence - std::chrono::seconds(2);
+    }
+
+    // MySQL can only limit all idle time, so it is asked to on just those connections that hold transactions.
+    void begin() override {
+        if (!limits_idle_transactions_ && !closes_when_idle_) {
+            execute(Sql("SET SESSION wait_timeout=?", longest_silence.count()));
+            closes_when_idle_ = true;
+        }
+        Connection::begin();
+    }
 
     Rows query(const Sql& sql) override {
         return translating_errors([&] {
@@ -138,7 +176,7 @@ public:
 private:
     template <typename Call>
     std::invoke_result_t<Call> translating_errors(Call call) {
-        const Instant started = current_instant();
+        const Instant started = last_used_ = current_instant();
         try {
             return call();
         } catch (const sql::SQLException& error) {
@@ -153,15 +191,20 @@ private:
 
     std::string name_;
     std::chrono::milliseconds timeout_;
+    bool limits_idle_transactions_ = false;
+    bool closes_when_idle_ = false;
+    Instant last_used_;
     std::unique_ptr<sql::Connection> connection_;
     std::unique_ptr<sql::Statement> statement_;
 };
 
 }  // namespace
 
-std::unique_ptr<Connection> connect_mysql(const MysqlSettings& settings, const Address& address,
-                                          MysqlTimeouts timeouts) {
-    return std::make_unique<MysqlConnection>(settings, address, timeouts);
+std::unique_ptr<Connection> connect_mysql(const MysqlSettings& settings, const Address& address, MysqlTimeouts timeouts,
+                                          MysqlRole role) {
+    auto connection = std::make_unique<MysqlConnection>(settings, address, timeouts);
+    connection->set_up(role);
+    return connection;
 }
 
 }  // namespace shortlink

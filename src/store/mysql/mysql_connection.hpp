@@ -15,7 +15,13 @@ struct MysqlTimeouts {
     std::chrono::milliseconds statement;
 };
 
-std::unique_ptr<Connection> connect_mysql(const MysqlSettings& settings, const Address& address,
-                                          MysqlTimeouts timeouts);
+enum class MysqlRole {
+    only_server,
+    one_of_several,  // Refused while it is read-only, since it is then a standby that may lag.
+    replica,         // May lag.
+};
+
+std::unique_ptr<Connection> connect_mysql(const MysqlSettings& settings, const Address& address, MysqlTimeouts timeouts,
+                                          MysqlRole role = MysqlRole::only_server);
 
 }  // namespace shortlink

@@ -1,7 +1,7 @@
 package Stack::MariaDB;
 
 # A private MariaDB with an empty database "shortlink" and the user "shortlink", password "secret".
-# Option: arguments, a list for mariadbd.
+# Options: arguments, a list for mariadbd; defaults, an option file.
 
 use v5.36;
 use parent 'Stack::Server';
@@ -10,7 +10,7 @@ use Carp  qw(croak);
 use Fcntl qw(:flock);
 use Stack::Environment qw(build_folder write_file);
 
-my @COMMON = ( '--no-defaults', '--innodb-log-file-size=16M', $> == 0 ? '--user=root' : () );
+my @COMMON = ( '--innodb-log-file-size=16M', $> == 0 ? '--user=root' : () );
 
 # Installing takes seconds and copying does not.
 sub copy_template ($self) {
@@ -18,7 +18,7 @@ sub copy_template ($self) {
     open my $lock, '>', "$template.lock" or croak "cannot lock $template: $!";
     flock $lock, LOCK_EX;
     if ( !-d $template ) {
-        $self->run_client( 'mariadb-install-db', @COMMON, "--datadir=$template.$$", '--skip-test-db', '--skip-name-resolve',
+        $self->run_client( 'mariadb-install-db', '--no-defaults', @COMMON, "--datadir=$template.$$", '--skip-test-db', '--skip-name-resolve',
             '--auth-root-authentication-method=normal' ) // croak $self->{client_output};
         rename "$template.$$", $template or croak "cannot make $template: $!";
     }
@@ -30,7 +30,8 @@ sub copy_template ($self) {
 sub command ($self) {
     my $folder = $self->folder;
     $self->copy_template if !-d "$folder/data";
-    return ( 'mariadbd', @COMMON, "--datadir=$folder/data", "--socket=$folder/socket", "--tmpdir=$folder",
+    my $defaults = $self->{defaults} ? "--defaults-file=$self->{defaults}" : '--no-defaults';
+    return ( 'mariadbd', $defaults, @COMMON, "--datadir=$folder/data", "--socket=$folder/socket", "--tmpdir=$folder",
         '--bind-address=127.0.0.1', '--port=' . $self->port, '--skip-name-resolve', @{ $self->{arguments} // [] } );
 }
 
@@ -60,5 +61,14 @@ sub sql ( $self, $statements ) {
         // croak $self->{client_output};
     return $output =~ s/\n\z//r;
 }
+
+# The database as SQL that sql() can load again.
+sub backup ( $self, @options ) {
+    return $self->run_client( $self->client('mariadb-dump'), qw(--single-transaction --hex-blob), @options, 'shortlink' )
+        // croak $self->{client_output};
+}
+
+# A row of SHOW GLOBAL STATUS.
+sub status ( $self, $name ) { return ( split /\t/, $self->sql("SHOW GLOBAL STATUS LIKE '$name'") )[1] }
 
 1;
