@@ -1,33 +1,51 @@
 #include "nginx/redis_client.hpp"
 
 #include "core/text.hpp"
+#include "redis/protocol.hpp"
 
 namespace shortlink {
+namespace {
+
+std::unique_ptr<RedisTopology> make_redis_topology(RedisMode mode, RedisDialer& dialer) {
+    switch (mode) {
+        case RedisMode::sentinel: return make_redis_sentinel(dialer);
+        case RedisMode::cluster: return make_redis_cluster(dialer);
+        case RedisMode::ring: break;
+    }
+    return make_redis_ring(dialer);
+}
+
+}  // namespace
 
 RedisClient::RedisClient(Node& node)
     : settings_(*node.settings.redis),
       ttl_(concat(settings_.ttl.count())),
-      name_lane_(node.threads, "sl-names", {2, 64}),
-      connection_(node, name_lane_, settings_.addresses.front()) {}
+      dialer_(node),
+      topology_(make_redis_topology(settings_.mode, dialer_)) {}
 
 bool RedisClient::get(std::string_view key, Receiver receiver) {
-    return connection_.send(
-        {"GET", concat(settings_.prefix, key)}, [receiver = std::move(receiver)](const Reply* reply) {
-            receiver(reply != nullptr && reply->kind == Reply::Kind::text ? reply->text : std::string_view());
-        });
+    return send({"GET", with_prefix(key)}, std::move(receiver));
 }
 
 void RedisClient::set(std::string_view key, std::string_view value) {
-    connection_.send({"SET", concat(settings_.prefix, key), value, "EX", ttl_});
+    send({"SET", with_prefix(key), value, "EX", ttl_});
 }
 
-void RedisClient::drop(std::string_view key) { connection_.send({"DEL", concat(settings_.prefix, key)}); }
+void RedisClient::drop(std::string_view key) { send({"DEL", with_prefix(key)}); }
 
-RedisTier::Health RedisClient::health() const { return {1, connection_.is_down() ? 1U : 0U}; }
+RedisTier::Health RedisClient::health() const { return topology_ ? topology_->health() : Health{1, 1}; }
 
 void RedisClient::close() {
-    connection_.close();
-    name_lane_.close();
+    topology_.reset();
+    dialer_.close();
+}
+
+std::string_view RedisClient::with_prefix(std::string_view key) { return key_.assign(settings_.prefix).append(key); }
+
+bool RedisClient::send(std::initializer_list<std::string_view> words, Receiver receiver) {
+    command_.clear();
+    append_command(command_, words);
+    return topology_ && topology_->send(key_, command_, std::move(receiver));
 }
 
 }  // namespace shortlink

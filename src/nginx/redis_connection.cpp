@@ -1,11 +1,10 @@
 #include "nginx/redis_connection.hpp"
 
-#include <netdb.h>
-
 #include <algorithm>
+#include <utility>
 
 #include "core/text.hpp"
-#include "nginx/boundary.hpp"
+#include "redis/sentinel_votes.hpp"
 
 namespace shortlink {
 namespace {
@@ -15,59 +14,60 @@ constexpr std::size_t largest_output = std::size_t{16} << 20U;
 constexpr std::chrono::milliseconds first_back_off{100};
 constexpr std::chrono::milliseconds longest_back_off{1000};
 
-// A sockaddr's bytes. Blocks. Successive attempts take a name's addresses in turn.
-std::optional<std::string> resolve_address(const Address& address, std::uint64_t attempt) {
-    if (address.is_unix()) {
-        sockaddr_un local{AF_UNIX, {}};
-        address.host.copy(local.sun_path, sizeof local.sun_path - 1);
-        return std::string(reinterpret_cast<const char*>(&local), sizeof local);
-    }
-    addrinfo hints{};
-    hints.ai_socktype = SOCK_STREAM;
-    addrinfo* list = nullptr;
-    if (getaddrinfo(address.host.c_str(), concat(address.port).c_str(), &hints, &list) != 0) {
-        return std::nullopt;
-    }
-    const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(list, freeaddrinfo);
-    std::vector<std::string> found;
-    for (const addrinfo* entry = list; entry != nullptr; entry = entry->ai_next) {
-        found.emplace_back(reinterpret_cast<const char*>(entry->ai_addr), entry->ai_addrlen);
-    }
-    return found[attempt % found.size()];
+bool is_error_reply(const Reply* reply) { return reply != nullptr && reply->kind == Reply::Kind::error; }
+
+bool is_cluster_error(std::string_view error) {
+    return error.starts_with("MOVED ") || error.starts_with("ASK ") || error.starts_with("CLUSTERDOWN ");
 }
 
 }  // namespace
 
-RedisConnection::RedisConnection(Node& node, Lane& name_lane, Address address)
-    : node_(node),
-      settings_(*node.settings.redis),
-      name_lane_(name_lane),
+RedisConnection::RedisConnection(RedisDialer& dialer, Address address, Role role)
+    : dialer_(dialer),
+      settings_(*dialer.node().settings.redis),
       address_(std::move(address)),
-      name_("Redis " + format_address(address_)),
-      flush_timer_(node.loop.make_timer([this] { flush(); })),
-      deadline_timer_(node.loop.make_timer([this] { check_deadline(); })),
-      probe_timer_(node.loop.make_timer([this] { begin_connecting(); })) {
+      role_(role),
+      name_(concat(role == Role::sentinel ? "Sentinel " : "Redis ", format_address(address_))),
+      flush_timer_(dialer.node().loop.make_timer([this] { flush(); })),
+      deadline_timer_(dialer.node().loop.make_timer([this] { check_deadline(); })),
+      probe_timer_(dialer.node().loop.make_timer([this] { begin_connecting(); })),
+      resolved_(std::make_shared<RedisDialer::Resolved>([this](std::string found) { on_resolved(std::move(found)); })),
+      socket_([this](bool readable) { readable ? receive() : flush(); }) {
     probe_timer_->fire_in({});
 }
 
-bool RedisConnection::send(std::initializer_list<std::string_view> command, Receiver receiver) {
-    if (down_ || pending_.size() >= most_pending_commands || output_.size() >= largest_output) {
+bool RedisConnection::send(std::string_view command, RedisTier::Receiver receiver) {
+    if (!admit()) {
         return false;
     }
-    begin_connecting();
     enqueue(command, std::move(receiver));
     return true;
 }
 
-void RedisConnection::close() {
-    down_ = true;
-    drop_socket();
-    probe_timer_->cancel();
-    pending_.clear();
+bool RedisConnection::ask(std::string_view command, ReplyReceiver receiver) {
+    if (!admit()) {
+        return false;
+    }
+    enqueue(command, std::move(receiver));
+    return true;
 }
 
-void RedisConnection::enqueue(std::initializer_list<std::string_view> command, Receiver receiver) {
-    append_command(output_, command);
+void RedisConnection::report(std::string_view cause) {
+    const bool wrong_mode = settings_.mode != RedisMode::cluster && is_cluster_error(cause);
+    complain_of_reply_(Severity::error, concat(name_, ": ", cause, wrong_mode ? "; add mode=cluster" : ""));
+    dialer_.node().zone.counters().add(Counter::redis_errors);
+}
+
+bool RedisConnection::admit() {
+    if (down_ || pending_.size() >= most_pending_commands || output_.size() >= largest_output) {
+        return false;
+    }
+    begin_connecting();
+    return true;
+}
+
+void RedisConnection::enqueue(std::string_view command, AnyReceiver receiver) {
+    output_ += command;
     pending_.push_back({std::move(receiver), loop_instant()});
     flush_timer_->fire_soon();
     if (!deadline_timer_->is_set()) {
@@ -76,115 +76,117 @@ void RedisConnection::enqueue(std::initializer_list<std::string_view> command, R
 }
 
 void RedisConnection::begin_connecting() {
-    if (socket_ != nullptr || connecting_) {
+    if (socket_.is_open() || connecting_) {
         return;
     }
     connecting_ = true;
     reader_.emplace();
-    const Receiver must_succeed = [this](const Reply* reply) {
-        if (reply != nullptr && reply->kind == Reply::Kind::error) {
+    greet();
+    if (!resolving_ && next_address_.empty()) {
+        // If that is refused, the deadline ends this attempt.
+        resolving_ = dialer_.resolve(address_, attempts_++, resolved_);
+    }
+}
+
+void RedisConnection::greet() {
+    const ReplyReceiver must_succeed = [this](const Reply* reply) {
+        if (is_error_reply(reply)) {
             fail(reply->text);
         }
     };
+    const bool sentinel = role_ == Role::sentinel;
     if (!settings_.password.empty()) {
-        settings_.user.empty() ? enqueue({"AUTH", settings_.password}, must_succeed)
-                               : enqueue({"AUTH", settings_.user, settings_.password}, must_succeed);
+        // Sentinels often ask for no password where their servers do. The probe shows whether this one does.
+        enqueue(settings_.user.empty() ? format_command({"AUTH", settings_.password})
+                                       : format_command({"AUTH", settings_.user, settings_.password}),
+                sentinel ? ReplyReceiver() : must_succeed);
     }
-    if (settings_.db != 0) {
-        enqueue({"SELECT", concat(settings_.db)}, must_succeed);
+    if (settings_.db != 0 && !sentinel) {
+        enqueue(format_command({"SELECT", concat(settings_.db)}), must_succeed);
     }
-    enqueue({"GET", settings_.prefix}, [this, must_succeed](const Reply* reply) {
-        must_succeed(reply);
-        if (socket_ != nullptr && std::exchange(down_, false)) {
-            back_off_ = {};
-            log(Severity::warning, name_ + " answers again");
-        }
-    });
-    // If the lane is full, the deadline ends this attempt.
-    static_cast<void>(name_lane_.submit([this, generation = generation_] {
-        node_.loop.post([this, generation, resolved = resolve_address(address_, generation)] {
-            if (generation == generation_) {
-                connect(resolved);
-            }
-        });
-    }));
+    // Not PING, so that the user needs no more rights than the work itself does.
+    enqueue(sentinel ? format_master_query(settings_.master) : format_command({"GET", settings_.prefix}),
+            ReplyReceiver([this](const Reply* reply) { on_probe_reply(reply); }));
 }
 
-void RedisConnection::connect(const std::optional<std::string>& socket_address) {
-    if (!socket_address) {
-        fail("the name does not resolve");
-        return;
+void RedisConnection::on_probe_reply(const Reply* reply) {
+    if (is_error_reply(reply) && !is_cluster_error(reply->text)) {
+        fail(reply->text);
+    } else if (reply != nullptr && std::exchange(down_, false)) {
+        back_off_ = {};
+        log(Severity::warning, name_ + " answers again");
     }
-    ngx_sockaddr_t target{};
-    socket_address->copy(reinterpret_cast<char*>(&target), sizeof target);
-    ngx_str_t name = to_ngx(name_);
-    ngx_peer_connection_t peer{};
-    peer.sockaddr = &target.sockaddr;
-    peer.socklen = static_cast<socklen_t>(socket_address->size());
-    peer.name = &name;
-    peer.get = ngx_event_get_peer;
-    peer.log = ngx_cycle->log;
-    peer.log_error = NGX_ERROR_INFO;
-    if (const ngx_int_t status = ngx_event_connect_peer(&peer); status != NGX_OK && status != NGX_AGAIN) {
-        fail("cannot connect");
-        return;
+}
+
+void RedisConnection::on_resolved(std::string socket_address) {
+    resolving_ = false;
+    next_address_ = std::move(socket_address);
+    if (connecting_) {
+        next_address_.empty() ? fail("the name does not resolve") : flush();
     }
-    connecting_ = false;
-    socket_ = peer.connection;
-    socket_->data = this;
-    socket_->read->handler = socket_->write->handler = [](ngx_event_t* event) noexcept {
-        auto* self = static_cast<RedisConnection*>(static_cast<ngx_connection_t*>(event->data)->data);
-        guarded(event->log, [&] { event->write ? self->flush() : self->receive(); });
-    };
-    if (!address_.is_unix()) {
-        ngx_tcp_nodelay(socket_);
-    }
-    flush();
 }
 
 void RedisConnection::flush() {
-    while (socket_ != nullptr && socket_->write->ready && !output_.empty()) {
-        const ssize_t sent = socket_->send(socket_, reinterpret_cast<u_char*>(output_.data()), output_.size());
-        if (sent == NGX_ERROR) {
-            fail("cannot connect or send");
-        } else if (sent > 0) {
-            output_.erase(0, static_cast<std::size_t>(sent));
+    try {
+        if (connecting_ && !next_address_.empty()) {
+            const std::string target = std::exchange(next_address_, {});
+            socket_.open(target, name_, dialer_.start_tls(address_));
+            connecting_ = false;
         }
-    }
-    if (socket_ != nullptr && ngx_handle_write_event(socket_->write, 0) != NGX_OK) {
-        fail("cannot watch the socket");
+        if (socket_.is_open()) {
+            socket_.write(output_);
+        }
+    } catch (const std::runtime_error& error) {
+        fail(error.what());
     }
 }
 
 void RedisConnection::receive() {
-    std::array<u_char, 32768> buffer;
-    while (socket_ != nullptr && socket_->read->ready) {
-        const ssize_t size = socket_->recv(socket_, buffer.data(), buffer.size());
-        if (size == NGX_AGAIN) {
-            break;
-        }
-        if (size <= 0) {
-            // Closing an idle connection is the server's right. The probe finds out if it is more than that.
-            pending_.empty() ? (drop_socket(), probe_timer_->fire_in(first_back_off))
-                             : fail("the connection was refused or closed");
+    try {
+        if (socket_.read([this](std::string_view bytes) { take_bytes(bytes); })) {
             return;
         }
-        try {
-            reader_->feed(view({static_cast<std::size_t>(size), buffer.data()}));
-            for (std::optional<Reply> reply; socket_ != nullptr && (reply = reader_->next());) {
-                if (pending_.empty()) {
-                    throw std::runtime_error(reply->kind == Reply::Kind::error ? reply->text
-                                                                               : "a reply that nobody asked for");
-                }
-                const Receiver receiver = std::move(pending_.front().receiver);
-                pending_.pop_front();
-                if (receiver) {
-                    receiver(&*reply);
-                }
-            }
-        } catch (const std::runtime_error& error) {
-            fail(error.what());
+    } catch (const std::runtime_error& error) {
+        fail(error.what());
+        return;
+    }
+    if (!pending_.empty()) {
+        fail("the connection was refused or closed");
+        return;
+    }
+    // Closing an idle connection is the server's right. The probe finds out if it is more than that.
+    drop_socket();
+    probe_timer_->fire_in(first_back_off);
+}
+
+void RedisConnection::take_bytes(std::string_view bytes) {
+    reader_->feed(bytes);
+    while (socket_.is_open()) {
+        const std::optional<Reply> reply = reader_->next();
+        if (!reply) {
+            return;
         }
+        if (pending_.empty()) {
+            throw std::runtime_error(is_error_reply(&*reply) ? reply->text : "a reply that nobody asked for");
+        }
+        const AnyReceiver receiver = std::move(pending_.front().receiver);
+        pending_.pop_front();
+        deliver(receiver, &*reply);
+    }
+}
+
+void RedisConnection::deliver(const AnyReceiver& receiver, const Reply* reply) {
+    if (const auto* of_reply = std::get_if<ReplyReceiver>(&receiver)) {
+        if (*of_reply) {
+            (*of_reply)(reply);
+        }
+        return;
+    }
+    if (is_error_reply(reply)) {
+        report(reply->text);
+    }
+    if (const auto& of_value = std::get<RedisTier::Receiver>(receiver)) {
+        of_value(value_of(reply));
     }
 }
 
@@ -197,25 +199,20 @@ void RedisConnection::check_deadline() {
 }
 
 void RedisConnection::fail(const std::string& cause) {
-    complain_(Severity::error, concat(name_, " is skipped: ", cause));
-    node_.zone.counters().add(Counter::redis_errors);
+    complain_of_outage_(Severity::error, concat(name_, " is skipped: ", cause));
+    dialer_.node().zone.counters().add(Counter::redis_errors);
     down_ = true;
     drop_socket();
     back_off_ = std::clamp(back_off_ * 2, first_back_off, longest_back_off);
     probe_timer_->fire_in(back_off_);
     for (const Pending& pending : std::exchange(pending_, {})) {
-        if (pending.receiver) {
-            pending.receiver(nullptr);
-        }
+        deliver(pending.receiver, nullptr);
     }
 }
 
 void RedisConnection::drop_socket() {
-    if (socket_ != nullptr) {
-        ngx_close_connection(std::exchange(socket_, nullptr));
-    }
+    socket_.close();
     connecting_ = false;
-    ++generation_;
     output_.clear();
     flush_timer_->cancel();
     deadline_timer_->cancel();

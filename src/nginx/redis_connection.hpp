@@ -1,4 +1,4 @@
-// One pipelined connection to one Redis server, over a socket that nginx watches. Event loop only.
+// One pipelined connection to one Redis server or Sentinel. Event loop only.
 #pragma once
 
 #include <deque>
@@ -6,11 +6,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 
 #include "core/log.hpp"
-#include "nginx/ngx.hpp"
+#include "nginx/redis_dialer.hpp"
+#include "nginx/redis_socket.hpp"
 #include "redis/protocol.hpp"
-#include "service/node.hpp"
 
 namespace shortlink {
 
@@ -18,56 +19,74 @@ namespace shortlink {
 // with growing pauses, so a dead or frozen server costs one timeout and not one for each request.
 class RedisConnection {
 public:
-    // Gets null after a failure.
-    using Receiver = std::function<void(const Reply*)>;
+    enum class Role { data, sentinel };
 
-    // `name_lane` runs getaddrinfo().
-    RedisConnection(Node& node, Lane& name_lane, Address address);
+    // Gets null after a failure.
+    using ReplyReceiver = std::function<void(const Reply*)>;
+
+    RedisConnection(RedisDialer& dialer, Address address, Role role = Role::data);
     RedisConnection(const RedisConnection&) = delete;
     RedisConnection& operator=(const RedisConnection&) = delete;
-    ~RedisConnection() { close(); }
+    // Does not call the receivers. Must not run inside one of them.
+    ~RedisConnection() = default;
 
-    // False if the server is down or too far behind. Otherwise `receiver`, if any, is called once, later.
-    bool send(std::initializer_list<std::string_view> command, Receiver receiver = {});
+    // `command` comes from append_command(). Both are false if the server is down or too far behind. Otherwise
+    // `receiver`, if any, is called once, later. send() reports an error reply and passes it on as a miss.
+    bool send(std::string_view command, RedisTier::Receiver receiver);
+    bool ask(std::string_view command, ReplyReceiver receiver);
 
+    // Logs and counts something that went wrong on a connection that still works.
+    void report(std::string_view cause);
+
+    const Address& address() const { return address_; }
     bool is_down() const { return down_; }
-
-    // For good, and without calling the receivers.
-    void close();
+    // Whether no caller waits for a reply.
+    bool is_idle() const { return down_ || pending_.empty(); }
 
 private:
+    using AnyReceiver = std::variant<RedisTier::Receiver, ReplyReceiver>;
+
     struct Pending {
-        Receiver receiver;
+        AnyReceiver receiver;
         Instant sent;
     };
 
-    void enqueue(std::initializer_list<std::string_view> command, Receiver receiver);
+    bool admit();
+    void enqueue(std::string_view command, AnyReceiver receiver);
     void begin_connecting();
-    void connect(const std::optional<std::string>& socket_address);
+    void greet();
+    void on_probe_reply(const Reply* reply);
+    void on_resolved(std::string socket_address);
     void flush();
     void receive();
+    void take_bytes(std::string_view bytes);
+    void deliver(const AnyReceiver& receiver, const Reply* reply);
     void check_deadline();
     void fail(const std::string& cause);
     void drop_socket();
 
-    Node& node_;
+    RedisDialer& dialer_;
     const RedisSettings& settings_;
-    Lane& name_lane_;
     Address address_;
+    Role role_;
     std::string name_;
     std::unique_ptr<Timer> flush_timer_;
     std::unique_ptr<Timer> deadline_timer_;
     std::unique_ptr<Timer> probe_timer_;
+    std::shared_ptr<RedisDialer::Resolved> resolved_;
+    RedisSocket socket_;
 
-    ngx_connection_t* socket_ = nullptr;
     bool connecting_ = false;
-    std::uint64_t generation_ = 0;  // Tells a late name resolution that its attempt is over.
+    bool resolving_ = false;
+    std::uint64_t attempts_ = 0;
+    std::string next_address_;  // Resolved and not used yet. One that comes too late serves the next attempt.
     bool down_ = false;
     std::chrono::milliseconds back_off_{};
     std::string output_;
     std::optional<ReplyReader> reader_;
     std::deque<Pending> pending_;
-    ThrottledLog complain_;
+    ThrottledLog complain_of_outage_;
+    ThrottledLog complain_of_reply_;
 };
 
 }  // namespace shortlink

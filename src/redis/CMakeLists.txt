@@ -1,1 +1,1 @@
-add_layer(redis USES core LIBRARIES hiredis)
+add_layer(redis USES core LIBRARIES hiredis xxhash ssl crypto)

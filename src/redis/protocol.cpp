@@ -43,6 +43,12 @@ void append_command(std::string& out, std::initializer_list<std::string_view> wo
     out.append(command, static_cast<std::size_t>(size));
 }
 
+std::string format_command(std::initializer_list<std::string_view> words) {
+    std::string command;
+    append_command(command, words);
+    return command;
+}
+
 ReplyReader::ReplyReader() : reader_(redisReaderCreate(), redisReaderFree) {
     if (!reader_) {
         throw std::bad_alloc();

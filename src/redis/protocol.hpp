@@ -14,6 +14,7 @@ struct redisReader;
 namespace shortlink {
 
 void append_command(std::string& out, std::initializer_list<std::string_view> words);
+std::string format_command(std::initializer_list<std::string_view> words);
 
 struct Reply {
     enum class Kind { nil, text, integer, error, list };
@@ -23,6 +24,11 @@ struct Reply {
     std::int64_t integer = 0;
     std::vector<Reply> items{};
 };
+
+// What a GET found. Empty after a miss, an error, or no reply at all.
+inline std::string_view value_of(const Reply* reply) {
+    return reply != nullptr && reply->kind == Reply::Kind::text ? reply->text : std::string_view();
+}
 
 class ReplyReader {
 public:

@@ -39,7 +39,8 @@ public:
 
     virtual ~RedisTier() = default;
 
-    // False if Redis is being skipped. Otherwise `receiver` is called once, later, and within the timeout.
+    // False if Redis is being skipped. Otherwise `receiver` is called once, later, and within the timeout (twice
+    // that if a cluster redirects it).
     virtual bool get(std::string_view key, Receiver receiver) = 0;
     virtual void set(std::string_view key, std::string_view value) = 0;
     virtual void drop(std::string_view key) = 0;
