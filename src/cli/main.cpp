@@ -1,0 +1,118 @@
+// shortlinkctl: reads the command line, runs one command, and turns its outcome into an exit status.
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "cli/client.hpp"
+#include "cli/command.hpp"
+#include "cli/link_commands.hpp"
+#include "cli/output.hpp"
+#include "core/crypto.hpp"
+
+namespace shortlink::cli {
+namespace {
+
+// Taken before and after a subcommand's name.
+Options common_options() {
+    using enum Option::Kind;
+    return {
+        {"api", "--api", text, "URL", "The API's prefix, such as http://127.0.0.1:8080/api/; or set SHORTLINK_API"},
+        {"key_file", "--key-file", text, "PATH", "A file that holds your key; or set SHORTLINK_KEY"},
+        {"ca_file", "--ca-file", text, "PATH", "Trust this certificate authority for https"},
+        {"json", "--json", flag, "", "Print JSON, for scripts"},
+    };
+}
+
+void add_option_to(CLI::App& app, const Option& option, Arguments& arguments) {
+    using enum Option::Kind;
+    if (option.kind == flag) {
+        const auto set = [&arguments, key = option.key](std::int64_t on) {
+            arguments.set(key, {on > 0 ? "true" : "false"});
+        };
+        app.add_flag_function(option.flags, set, option.help);
+        return;
+    }
+    const auto set = [&arguments, key = option.key](const CLI::results_t& values) {
+        arguments.set(key, values);
+        return true;
+    };
+    CLI::Option* added = app.add_option(option.flags, CLI::callback_t(set), option.help)->type_name(option.value_name);
+    added->required(option.kind == operand || option.kind == operands);
+    if (option.kind == list) {
+        added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    } else if (option.kind == operands || option.kind == optional_operands) {
+        added->expected(-1)->allow_extra_args();
+    }
+}
+
+void describe_command(CLI::App& app, const Command& command, Arguments& arguments, const Command*& chosen) {
+    for (const Option& option : command.options + common_options()) {
+        add_option_to(app, option, arguments);
+    }
+    app.footer(command.example);
+    app.require_subcommand(0, command.subcommands.empty() ? 0 : 1);
+    app.preparse_callback([&](std::size_t /*arguments_left*/) { chosen = &command; });
+    for (const Command& inner : command.subcommands) {
+        CLI::App* added = app.add_subcommand(inner.names.front(), inner.help);
+        for (std::size_t i = 1; i < inner.names.size(); ++i) {
+            added->alias(inner.names[i]);
+        }
+        describe_command(*added, inner, arguments, chosen);
+    }
+}
+
+Command all_commands() {
+    Command top{{"shortlinkctl"}, "Manages the links, users and keys of an ngx_shortlink server."};
+    top.subcommands = link_commands();
+    top.subcommands.insert(top.subcommands.end(), {stats_command(), import_command(), export_command()});
+    for (Command& command : account_commands()) {
+        top.subcommands.push_back(std::move(command));
+    }
+    top.example = "Exit status: 0 when all is done, 1 when something was refused, 2 for wrong usage.";
+    return top;
+}
+
+int run_command(const Command& command, const Arguments& arguments) {
+    try {
+        Client client(arguments);
+        const int status = command.run(client, arguments);
+        if (!std::cout.flush()) {
+            throw std::runtime_error("cannot write to standard output");
+        }
+        return status;
+    } catch (const UsageError& error) {
+        complain(error.what());
+        return wrong_usage;
+    } catch (const ApiError& error) {
+        report_refusal(arguments, error);
+    } catch (const std::exception& error) {
+        complain(error.what());
+    }
+    return something_refused;
+}
+
+int run_command_line(int count, const char* const* words) {
+    const Command top = all_commands();
+    const Command* chosen = &top;
+    Arguments arguments;
+    CLI::App app(top.help, top.names.front());
+    app.set_version_flag("--version", "shortlinkctl " SHORTLINK_VERSION);
+    describe_command(app, top, arguments, chosen);
+    try {
+        app.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? all_done : wrong_usage;
+    }
+    if (chosen->run == nullptr) {
+        std::cerr << app.help();
+        return wrong_usage;
+    }
+    return run_command(*chosen, arguments);
+}
+
+}  // namespace
+}  // namespace shortlink::cli
+
+int main(int argc, char** argv) {
+    shortlink::start_crypto();
+    return shortlink::cli::run_command_line(argc, argv);
+}
