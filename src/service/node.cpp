@@ -51,6 +51,7 @@ void Node::start(RedisTier* redis_tier) {
 }
 
 bool Node::stop() {
+    access->stop();
     clicks->stop();
     for (Lane* lane : {&lookup_lane, &visitor_lane, &password_lane, &api_lane}) {
         lane->close();
