@@ -99,3 +99,17 @@ location /api/ { shortlink_api; }
 [("GET /api/v1/links") x 2]
 --- error_code eval
 [401, 401]
+
+
+
+=== TEST 8: pages on an allowed origin may call the API, and no others
+--- config
+location /api/ { shortlink_api; shortlink_cors https://app.example; }
+--- more_headers eval
+["Origin: https://app.example\nAccess-Control-Request-Method: POST", "Origin: https://app.example", "Origin: https://other.example"]
+--- request eval
+["OPTIONS /api/v1/links", ("GET /api/v1/links") x 2]
+--- error_code eval
+[204, 401, 401]
+--- response_headers eval
+[("Access-Control-Allow-Origin: https://app.example") x 2, "!Access-Control-Allow-Origin"]

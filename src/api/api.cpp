@@ -1,5 +1,6 @@
 #include "api/api.hpp"
 
+#include "api/cors.hpp"
 #include "api/credentials.hpp"
 #include "api/route.hpp"
 
@@ -69,9 +70,19 @@ Response serve_create(Node& node, const Request& request) {
     return request.method == "POST" ? run_route(shorten_route(), {node, request}) : wrong_method(request, "POST");
 }
 
+template <Response (*Serve)(Node&, const Request&)>
+Response serve_across_origins(Node& node, const Request& request) {
+    std::optional<Response> preflight = answer_preflight(request);
+    return preflight ? std::move(*preflight) : with_cors(request, Serve(node, request));
+}
+
+Response refuse_across_origins(const Request& request, const Problem& problem) {
+    return with_cors(request, refuse_with_problem(request, problem));
+}
+
 }  // namespace
 
-const Protocol rest_protocol{serve_rest, refuse_with_problem};
-const Protocol create_protocol{serve_create, refuse_with_problem};
+const Protocol rest_protocol{serve_across_origins<serve_rest>, refuse_across_origins};
+const Protocol create_protocol{serve_across_origins<serve_create>, refuse_across_origins};
 
 }  // namespace shortlink

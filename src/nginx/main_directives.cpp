@@ -5,6 +5,7 @@
 
 #include "cache/zone.hpp"
 #include "nginx/arguments.hpp"
+#include "redis/tls.hpp"
 
 namespace shortlink::directive {
 namespace {
@@ -40,6 +41,21 @@ std::string read_password(const Arguments& arguments) {
     return password ? password->text() : "";
 }
 
+// The path in ssl_ca=, or nothing.
+std::string read_authorities(const Arguments& arguments) {
+    const std::optional<Argument> file = arguments.option("ssl_ca");
+    if (!file) {
+        return {};
+    }
+    std::string path = file->readable_path();
+    try {
+        const TlsTrust trust(path);
+    } catch (const std::runtime_error&) {
+        file->refuse("name a file of PEM certificates");
+    }
+    return path;
+}
+
 // Leaves the default alone where the option is not given.
 template <typename Target, typename Read, typename... Bounds>
 void read_option(const Arguments& arguments, std::string_view name, Target& target, Read read, Bounds... bounds) {
@@ -71,7 +87,7 @@ void mysql(ngx_conf_t* cf, MainConf& conf) {
     server.database = arguments.required("database").text();
     server.user = arguments.required("user").text();
     server.password = read_password(arguments);
-    read_option(arguments, "ssl_ca", server.ssl_ca, &Argument::readable_path);
+    server.ssl_ca = read_authorities(arguments);
     read_option(arguments, "replica", server.replica, &Argument::address);
     read_option(arguments, "connections", store.connections, &Argument::integer, 1, 64);
     read_option(arguments, "timeout", store.timeout, &Argument::time);
@@ -92,7 +108,7 @@ void redis(ngx_conf_t* cf, MainConf& conf) {
     read_option(arguments, "prefix", tier.prefix, &Argument::text);
     read_option(arguments, "ttl", tier.ttl, &Argument::seconds);
     read_option(arguments, "timeout", tier.timeout, &Argument::time);
-    read_option(arguments, "ssl_ca", tier.ssl_ca, &Argument::readable_path);
+    tier.ssl_ca = read_authorities(arguments);
     if (tier.mode == RedisMode::sentinel) {
         tier.master = arguments.required("master").text();
     } else if (const std::optional<Argument> master = arguments.option("master")) {

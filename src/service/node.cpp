@@ -26,7 +26,7 @@ Node::Node(Settings node_settings, std::span<std::byte> shared_memory, std::size
       loop(event_loop),
       zone(shared_memory, settings, worker),
       store(settings.store, {[this] { return zone.freshness().store_is_down(); },
-                             [this] { zone.counters().add(Counter::store_errors); }}),
+                             [this] { zone.counters().add(Counter::store_errors); }, &zone.server_choice()}),
       lookup_lane(threads, "sl-lookup", {settings.store.connections, settings.store.connections * 2}),
       visitor_lane(threads, "sl-visitor", visitor_limits),
       password_lane(threads, "sl-password", password_limits),

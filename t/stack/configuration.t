@@ -16,6 +16,7 @@ for my $case (
     [ 'shortlink_mysql 127.0.0.1:1 user=b;',           qr/needs database=/ ],
     [ "$mysql pasword=hunter2;",                       qr/"pasword=".*the options are.*password=/ ],
     [ "$mysql password_file=missing;",                 qr/"password_file=missing".*cannot read/ ],
+    [ "$mysql ssl_ca=admin.key;",                      qr/"ssl_ca=admin.key".*PEM certificates/ ],
     [ "$mysql connections=0;",                         qr/"connections=0".*from 1 to 64/ ],
     [ "$mysql timeout=soon;",                          qr/"timeout=soon".*such as 250ms/ ],
     [ "$sqlite shortlink_redis 127.0.0.1:70000;",      qr/"127.0.0.1:70000".*use host:port/ ],
