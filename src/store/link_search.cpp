@@ -124,6 +124,7 @@ Stretch search_stretch(Connection& db, const LinkFilter& filter, Sql index, std:
     }
     if (!db.dialect().is_mysql()) {
         // This visits the rows in the table's order, not the index's, and so reads each page of the file once.
+        // The + keeps SQLite from choosing the index for the outer ORDER BY.
         index = Sql(" FROM shortlink_links WHERE namespace = ? AND code IN (SELECT code", filter.space)
                     .add_sql(index)
                     .add(")");

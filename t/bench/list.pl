@@ -30,8 +30,10 @@ END
 sub time_page ( $node, $query, $wanted, $cursor = q{} ) {
     my ( $start, $found ) = ( time, 0 );
     while ( defined $cursor && $found < 25 ) {
-        my $page = $node->api( GET => 'links?limit=' . ( 25 - $found ) . "&cursor=$cursor&$query" )->{json};
-        ( $found, $cursor ) = ( $found + @{ $page->{links} // croak $page->{detail} }, $page->{next_cursor} );
+        my $page = $node->api( GET => 'links?limit=' . ( 25 - $found ) . "&cursor=$cursor&$query", undef, raw => 1 );
+        croak $page->{content} if !$page->{success};
+        $found += () = $page->{content} =~ /"short_url"/g;
+        ($cursor) = $page->{content} =~ /"next_cursor":"([^"]+)"/;
     }
     croak "$query found $found links, not $wanted" if $found != $wanted;
     return ( time - $start ) * 1000;

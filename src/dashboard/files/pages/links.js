@@ -61,9 +61,21 @@ function linkRow(first, caller, ondelete) {
   return row;
 }
 
-/** Fetches pages of links. It learns how short URLs start, so that a pasted one is searched for by its code. */
+/**
+ * A pasted short link is searched for by its code. Any link shows how short links start.
+ * @param {string} text
+ * @param {AbortSignal} signal
+ */
+async function codeOrText(text, signal) {
+  /** @type {Link | undefined} */
+  const sample = text.includes('/') ? (await call('GET', 'links', { query: { limit: 1 }, signal })).links[0] : undefined;
+  const base = sample && shortName(sample).slice(0, -sample.code.length);
+  const pasted = shortName({ short_url: text });
+  return base && pasted.startsWith(base) ? pasted.slice(base.length) : text;
+}
+
+/** Makes the function that fetches pages of links. */
 function linkSource() {
-  let base = '';
   let pinnedCode = '';
 
   /**
@@ -73,11 +85,9 @@ function linkSource() {
    * @returns {Promise<[Link[], string | null]>}
    */
   return async (filter, page, signal) => {
-    const pasted = shortName({ short_url: filter.q });
-    const q = base && pasted.startsWith(base) ? pasted.slice(base.length) : filter.q;
+    const q = await codeOrText(filter.q, signal);
     /** @type {{ links: Link[], next_cursor: string | null }} */
     const { links, next_cursor: next } = await call('GET', 'links', { query: { ...filter, ...page, q }, signal });
-    base = links.length > 0 ? shortName(links[0]).slice(0, -links[0].code.length) : base;
     if (page.cursor) {
       return [links.filter((link) => link.code !== pinnedCode), next];
     }

@@ -18,6 +18,7 @@ export function openDialog(title, ...content) {
     { 'aria-labelledby': heading.id, onclose: () => dialog.remove() },
     h('header', {}, heading, iconButton('close', t('Close'), () => dialog.close())),
     ...content,
+    h('div', { class: 'toasts', role: 'status' }),
   );
   document.body.append(dialog);
   dialog.showModal();

@@ -44,7 +44,8 @@ export function describeError(error) {
  */
 export function toast(text, tone = 'good') {
   const element = h('div', { class: `toast ${tone}` }, icon(tone === 'good' ? 'check' : 'warning'), text);
-  fill(byId('toasts'), element);
+  // An open dialog covers everything outside it.
+  fill(document.querySelector('dialog[open] .toasts') ?? byId('toasts'), element);
   setTimeout(() => element.remove(), tone === 'good' ? 3000 : 8000);
 }
 
