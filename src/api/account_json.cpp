@@ -55,8 +55,8 @@ Result<Time> read_future_time(const Json& value, std::string_view field) {
     return time && *time <= current_time() ? field_problem(field, "must lie in the future") : time;
 }
 
-Result<Period> read_quota_period(const Json& value, std::string_view field) {
-    if (const std::optional<Period> period = parse_period(value.is_string() ? value.get<std::string>() : "")) {
+Result<QuotaPeriod> read_quota_period(const Json& value, std::string_view field) {
+    if (const std::optional<QuotaPeriod> period = parse_period(value.is_string() ? value.get<std::string>() : "")) {
         return *period;
     }
     return field_problem(field, "must be minute, hour, day or month");

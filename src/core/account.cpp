@@ -29,21 +29,22 @@ Refusal check_user_name(std::string_view name) {
     return {};
 }
 
-std::string_view name_of(Period period) { return quota_period_names.at(static_cast<std::size_t>(period)); }
+std::string_view name_of(QuotaPeriod period) { return quota_period_names.at(static_cast<std::size_t>(period)); }
 
-std::optional<Period> parse_period(std::string_view name) {
+std::optional<QuotaPeriod> parse_period(std::string_view name) {
     const auto* found = std::find(quota_period_names.begin(), quota_period_names.end(), name);
-    return found == quota_period_names.end() ? std::nullopt
-                                             : std::optional(static_cast<Period>(found - quota_period_names.begin()));
+    return found == quota_period_names.end()
+               ? std::nullopt
+               : std::optional(static_cast<QuotaPeriod>(found - quota_period_names.begin()));
 }
 
-Time end_of(Period period, Time within) {
+Time end_of(QuotaPeriod period, Time within) {
     using namespace std::chrono;
     switch (period) {
-        case Period::minute: return floor<minutes>(within) + minutes(1);
-        case Period::hour: return floor<hours>(within) + hours(1);
-        case Period::day: return floor<days>(within) + days(1);
-        case Period::month: break;
+        case QuotaPeriod::minute: return floor<minutes>(within) + minutes(1);
+        case QuotaPeriod::hour: return floor<hours>(within) + hours(1);
+        case QuotaPeriod::day: return floor<days>(within) + days(1);
+        case QuotaPeriod::month: break;
     }
     const year_month_day date(floor<days>(within));
     return sys_days((date.year() / date.month() + months(1)) / 1);

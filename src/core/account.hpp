@@ -26,17 +26,17 @@ struct User {
 Refusal check_user_name(std::string_view name);
 
 // The numbers are stored.
-enum class Period { minute = 0, hour = 1, day = 2, month = 3 };
+enum class QuotaPeriod { minute = 0, hour = 1, day = 2, month = 3 };
 
-std::string_view name_of(Period period);
-std::optional<Period> parse_period(std::string_view name);
+std::string_view name_of(QuotaPeriod period);
+std::optional<QuotaPeriod> parse_period(std::string_view name);
 // Periods follow the calendar, in UTC.
-Time end_of(Period period, Time within);
+Time end_of(QuotaPeriod period, Time within);
 
 struct Quota {
     std::optional<std::int64_t> creates{};
     std::optional<std::int64_t> redirects{};
-    Period period = Period::month;
+    QuotaPeriod period = QuotaPeriod::month;
 
     bool is_set() const { return creates || redirects; }
 };

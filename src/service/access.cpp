@@ -66,7 +66,7 @@ Result<Caller> Access::authenticate_signature(const std::function<bool(std::stri
                                               std::string_view client) {
     const std::string& admin_key = node_.settings.admin_key;
     const std::string token = !admin_key.empty() && matches(admin_key) ? admin_key : "";
-    const auto read = [&] { return std::optional(node_.store.read(Purpose::general, load_signing_keys)); };
+    const auto read = [&] { return std::optional(node_.store.read(Purpose::access, load_signing_keys)); };
     return limit_failures(token, client, [&]() -> Result<Caller> {
         if (!token.empty()) {
             return find_caller(token);
@@ -109,7 +109,7 @@ Result<Caller> Access::find_caller(std::string_view key) {
     }
     const std::string wanted = key_digest(key);
     const std::shared_ptr<const Holder> holder = holders_.find_or_fill(wanted, [&] {
-        return node_.store.read(Purpose::general, [&](Connection& db) {
+        return node_.store.read(Purpose::access, [&](Connection& db) {
             const std::optional<ApiKey> found = load_key(db, wanted);
             const std::optional<User> user = found ? load_user(db, found->owner) : std::nullopt;
             return user && !user->deleted ? std::optional(Holder{*found, *user}) : std::nullopt;
@@ -166,7 +166,7 @@ Result<User> Access::hash_and_compare(std::string_view name, std::string_view pa
     }
     const auto read = [&] {
         const std::optional<User> user =
-            node_.store.read(Purpose::general, [&](Connection& db) { return load_user(db, name); });
+            node_.store.read(Purpose::access, [&](Connection& db) { return load_user(db, name); });
         return verify_password(password, user ? user->password_hash : "") ? user : std::nullopt;
     };
     try {

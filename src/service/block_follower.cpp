@@ -23,12 +23,6 @@ BlockFollower::BlockFollower(Node& node)
 
 void BlockFollower::start() {
     timer_ = node_.loop.make_timer([this] { tick(); });
-    // An idle lane ends only when it is closed.
-    node_.threads.start("sl-blocks-end", [this] {
-        while (node_.threads.sleep_for(std::chrono::hours(1))) {
-        }
-        lane_.close();
-    });
     tick();
 }
 
@@ -110,7 +104,7 @@ BlockFollower::Load BlockFollower::read_changes() {
     BlockList domains;
     BlockCursor cursor = anew ? BlockCursor() : cursor_;
     for (bool more = true; more && !node_.threads.stopping();) {
-        BlockPage page = node_.store.read(Purpose::general,
+        BlockPage page = node_.store.read(Purpose::access,
                                           [&](Connection& db) { return load_block_changes(db, cursor, block_page); });
         more = page.blocks.size() == block_page;
         cursor = page.end;

@@ -12,7 +12,7 @@ constexpr int lasting_key = static_cast<int>(ApiKey::Kind::lasting);
 constexpr int login_key = static_cast<int>(ApiKey::Kind::login);
 
 Quota take_quota(Row& row) {
-    return {row.optional_integer(), row.optional_integer(), static_cast<Period>(row.integer())};
+    return {row.optional_integer(), row.optional_integer(), static_cast<QuotaPeriod>(row.integer())};
 }
 
 std::vector<ApiKey> select_api_keys(Connection& db, const Sql& condition) {
