@@ -29,6 +29,10 @@ void with_each_store(Test test) {
     const auto db = connect_mysql(*mysql.mysql, mysql.mysql->addresses[0], {mysql.timeout, mysql.timeout});
     db->execute(Sql("DROP DATABASE shortlink"));
     db->execute(Sql("CREATE DATABASE shortlink"));
+    // A command that lays the tables out in another way, such as over shards.
+    if (const char* set_up = std::getenv("SHORTLINK_TEST_MYSQL_SET_UP")) {
+        EXPECT_EQUAL(std::system(set_up), 0);
+    }
     test(mysql);
 }
 
