@@ -20,7 +20,7 @@ each_store sub ($store) {
     await_log( $node, $BUILT );
     my $visit = sub ( $code, $space = 'default' ) { destination( $node, "$code?space=$space" ) };
 
-    is_deeply [ map { $visit->( 'c1', $_ ), $visit->( 'c40', $_ ) } qw(a default z) ], [ (qw(c1 c40)) x 3 ], 'the filter holds the links of every namespace';
+    is_deeply [ map { ( $visit->( 'c1', $_ ), $visit->( 'c40', $_ ) ) } qw(a default z) ], [ (qw(c1 c40)) x 3 ], 'the filter holds the links of every namespace';
     is $node->get('/caf%C3%A9?space=default')->{status}, 302, 'and codes that are not ASCII';
     is $visit->('deleted'),                              410, 'and deleted ones';
     is $visit->('unknown'),                              404, 'an unknown code is not found';
@@ -28,7 +28,7 @@ each_store sub ($store) {
     insert_links( $store, 1, 'unlogged' );
     is $visit->( 'c1', 'unlogged' ), 404, 'a code that the filter lacks is not looked for in the table';
 
-    my @answers = map { $visit->("new$_"), make_link( $writer, "new$_", 'new' ) && $visit->("new$_") } 1 .. 25;
+    my @answers = map { ( $visit->("new$_"), make_link( $writer, "new$_", 'new' ) && $visit->("new$_") ) } 1 .. 25;
     is_deeply tally(@answers), { 404 => 25, new => 25 }, 'a link that was just made on another node is found at once';
 
     $node->reload;

@@ -12,16 +12,22 @@ use Stack::Environment qw(build_folder write_file);
 
 my @COMMON = ( '--innodb-log-file-size=16M', $> == 0 ? '--user=root' : () );
 
+# The installer cannot take a path with a space, which the build folder may have.
+sub install ( $self, $template ) {
+    my $fresh = $self->folder . '/template';
+    $self->run_client( 'mariadb-install-db', '--no-defaults', @COMMON, "--datadir=$fresh", '--skip-test-db', '--skip-name-resolve',
+        '--auth-root-authentication-method=normal' ) // croak $self->{client_output};
+    $self->run_client( 'mv', $fresh, "$template.$$" ) // croak $self->{client_output};
+    rename "$template.$$", $template or croak "cannot make $template: $!";
+    return;
+}
+
 # Installing takes seconds and copying does not.
 sub copy_template ($self) {
     my $template = build_folder() . '/mariadb-template';
     open my $lock, '>', "$template.lock" or croak "cannot lock $template: $!";
     flock $lock, LOCK_EX;
-    if ( !-d $template ) {
-        $self->run_client( 'mariadb-install-db', '--no-defaults', @COMMON, "--datadir=$template.$$", '--skip-test-db', '--skip-name-resolve',
-            '--auth-root-authentication-method=normal' ) // croak $self->{client_output};
-        rename "$template.$$", $template or croak "cannot make $template: $!";
-    }
+    $self->install($template) if !-d $template;
     close $lock or croak "cannot unlock $template: $!";
     $self->run_client( 'cp', '-r', $template, $self->folder . '/data' ) // croak $self->{client_output};
     return;

@@ -1,5 +1,6 @@
 #include "cache/bloom_filter.hpp"
 
+#include <array>
 #include <vector>
 
 #include "unit.hpp"
@@ -9,7 +10,7 @@ namespace {
 
 class FilterInMemory {
     struct alignas(64) Line {
-        std::uint64_t first_word;
+        std::array<std::byte, 64> bytes;
     };
     std::vector<Line> memory_;
 

@@ -1,0 +1,39 @@
+package Stack::Spider;
+
+# MariaDB Spider over two data servers, set up from conf/spider/ by the steps in docs/operations.md.
+# Options: shard_delay, the seconds that a round trip to a data server gains; before_sharding, code that is given
+# the node which creates the tables.
+
+use v5.36;
+use parent 'Stack::MariaDB';
+
+use Stack::Environment qw(project_root read_file wait_until);
+use Stack::Nginx;
+use Stack::Proxy;
+
+my $CONF = project_root() . '/conf/spider';
+
+sub name   ($self) { return 'Spider' }
+sub shards ($self) { return @{ $self->{shards} } }
+
+sub start ( $self, %options ) {
+    return $self->SUPER::start if ref $self;
+    $self = $self->SUPER::start( defaults => "$CONF/spider.cnf", %options );
+    $self->{shards} = [ map { Stack::MariaDB->start } 1, 2 ];
+
+    my $node = Stack::Nginx->start( store => $self, workers => 1 );
+    wait_until( 'the tables', sub { $node->get('/none')->{status} == 404 } );
+    $self->{before_sharding}->($node) if $self->{before_sharding};
+    $node->stop;
+
+    my $schema = $self->backup('--no-data');
+    $_->sql($schema) for $self->shards;
+    $self->{routes} = [ map { $self->{shard_delay} ? Stack::Proxy->start( to => $_, delay => $self->{shard_delay} ) : $_ } $self->shards ];
+    $self->sql( read_file("$CONF/servers.sql") =~ s/'shard(\d)[.]example', PORT 3306/"'127.0.0.1', PORT " . $self->{routes}[ $1 - 1 ]->port/ger );
+    $self->shard_tables;
+    return $self;
+}
+
+sub shard_tables ($self) { return $self->sql( read_file("$CONF/tables.sql") =~ s/;\s*\z//r ) }
+
+1;
