@@ -15,8 +15,8 @@ std::vector<std::string> user_fields() { return {"name", "admin", "blocked", "ha
 std::vector<std::string> block_fields() { return {"id", "ip", "domain", "created_at", "reason"}; }
 
 Options user_switches() {
-    return {{"admin", "--admin,!--no-admin", flag, "", "Whether the user reaches all links, users and blocks"},
-            {"blocked", "--block,!--unblock", flag, "", "Whether the user's keys and links are stopped"}};
+    return {{"admin", "--admin,!--no-admin", flag, "", "Let the user reach all links, users and blocks"},
+            {"blocked", "--block,!--unblock", flag, "", "Stop the user's keys and links"}};
 }
 
 Json read_user_settings(const Arguments& arguments) {

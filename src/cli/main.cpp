@@ -7,6 +7,7 @@
 #include "cli/link_commands.hpp"
 #include "cli/output.hpp"
 #include "core/crypto.hpp"
+#include "core/text.hpp"
 
 namespace shortlink::cli {
 namespace {
@@ -22,14 +23,20 @@ Options common_options() {
     };
 }
 
+// One at a time, since CLI11's help would show a negated name as `--disable{false}`.
+void add_flags_to(CLI::App& app, const Option& option, Arguments& arguments) {
+    std::string help = option.help;
+    for (const std::string_view name : split(option.flags, ',')) {
+        const bool negated = name.starts_with('!');
+        const auto set = [&arguments, key = option.key, negated] { arguments.set(key, {negated ? "false" : "true"}); };
+        app.add_flag_callback(std::string(name.substr(negated ? 1 : 0)), set, std::exchange(help, "The opposite"));
+    }
+}
+
 void add_option_to(CLI::App& app, const Option& option, Arguments& arguments) {
     using enum Option::Kind;
     if (option.kind == flag) {
-        const auto set = [&arguments, key = option.key](std::int64_t on) {
-            arguments.set(key, {on > 0 ? "true" : "false"});
-        };
-        app.add_flag_function(option.flags, set, option.help);
-        return;
+        return add_flags_to(app, option, arguments);
     }
     const auto set = [&arguments, key = option.key](const CLI::results_t& values) {
         arguments.set(key, values);

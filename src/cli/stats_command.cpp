@@ -13,7 +13,7 @@ Options stats_query_options() {
     using enum Option::Kind;
     return {
         {"from", "--from", text, "TIME", "A date, or a time such as 2031-01-31T12:00:00+03:00"},
-        {"to", "--to", text, "TIME", "The same"},
+        {"to", "--to", text, "TIME", "The end of the range"},
         {"interval", "--interval", text, "hour|day", "The step of the series"},
         {"limit", "-n,--limit", number, "N", "Rows in each table"},
         {"owner", "--owner", text, "USER", "Without a code: only this user's links"},
