@@ -47,7 +47,7 @@ void add_option_to(CLI::App& app, const Option& option, Arguments& arguments) {
     if (option.kind == list) {
         added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     } else if (option.kind == operands || option.kind == optional_operands) {
-        added->expected(-1)->allow_extra_args();
+        added->expected(1, -1)->allow_extra_args()->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }
 }
 

@@ -84,7 +84,7 @@ each_store sub ($store) {
     my $run   = ctl( $node, { input => $list }, qw(import -) );
     my @pairs = map { [ split /\t/ ] } split /\n/, $run->{out};
     is_deeply [ map { $node->get( $_->[0] =~ s{.*/}{/}r )->{location} } @pairs ],
-        [qw(https://example.com/x,y https://example.com/z https://example.com/x,y)], 'a list of URLs prints its short URLs';
+        [ map {"https://example.com/$_"} 'x,y', 'z', 'x,y' ], 'a list of URLs prints its short URLs';
     is ctl( $node, import => file_of($list) )->{out}, $run->{out}, 'and the same ones again';
     is imported( $node, $list, '--dry-run' ), '0 3 0 0', 'as a dry run foresees';
     my $expired = "url,expires_at\nhttps://example.com/over," . ( time - 60 ) . "\n";

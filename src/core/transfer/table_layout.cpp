@@ -8,7 +8,7 @@
 namespace shortlink {
 namespace {
 
-constexpr std::size_t most_lines_above_rows = 50;
+constexpr std::size_t most_lines_above_rows = 51;
 
 // From a heading, as plain_heading() writes it, to its column and its rank among that column's headings.
 using HeadingIndex = std::map<std::string, std::pair<const ColumnType*, std::size_t>>;
@@ -166,7 +166,7 @@ Problem no_header(const std::vector<TextLine>& head, const ReadOptions& options)
             "columns"};
 }
 
-// The first lines that are not empty. Takes Excel's `sep=;` out of them.
+// Takes Excel's `sep=;` out of the first lines.
 std::vector<TextLine> read_head(TextLines& lines, std::string& separators) {
     std::vector<TextLine> head;
     for (std::size_t size = 0; head.size() < most_lines_above_rows && size < longest_line;) {
@@ -177,7 +177,7 @@ std::vector<TextLine> read_head(TextLines& lines, std::string& separators) {
         const std::string_view text = std::string_view(line->text).substr(line->text.starts_with('"') ? 1 : 0);
         if (head.empty() && text.size() > 4 && equals_ignoring_case(text.substr(0, 4), "sep=")) {
             separators = separators.size() > 1 ? std::string(text.substr(4, 1)) : separators;
-        } else if (!trim(line->text).empty()) {
+        } else {
             size += line->text.size();
             head.push_back(std::move(*line));
         }
