@@ -15,7 +15,7 @@ inline bool is_dead_since(const Link& link, Time time) {
 
 // Whether nothing has happened to it after `time`. A link whose end its owner has arranged never counts.
 inline bool is_idle_since(const Link& link, Time last_clicked_at, Time time) {
-    // An import's created_at may lie years back, but its updated_at is the day of the import.
+    // An import's created_at may lie years back. The day of the import is its updated_at or its last click.
     const Time last_active =
         std::max({last_clicked_at, link.updated_at, whole_seconds(link.created_at), link.starts_at.value_or(Time())});
     return link.state != LinkState::deleted && last_active <= time && link.expired_url.empty() &&

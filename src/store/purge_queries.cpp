@@ -65,6 +65,17 @@ std::unordered_map<std::string, Time> load_last_clicks(Connection& db, std::span
     return times;
 }
 
+void restart_idle_time(Connection& db, std::span<const Link* const> links, Time now) {
+    RowInserter totals(db, std::string(db.dialect().insert_ignore()) +
+                               " INTO shortlink_totals (namespace, code, clicks, last_clicked_at)");
+    for (const Link* link : links) {
+        if (link->updated_at < now && link->state != LinkState::deleted) {
+            totals.add(link->space, link->code, 0, now);
+        }
+    }
+    totals.finish();
+}
+
 Walk read_walk(Connection& db) {
     Rows rows = db.query(Sql("SELECT last_key, stepped_us FROM shortlink_walks WHERE name = ?", idle_walk));
     if (rows.empty()) {

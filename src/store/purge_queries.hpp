@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/link.hpp"
 #include "store/connection.hpp"
 
 namespace shortlink {
@@ -26,6 +27,10 @@ void forget_expiry(Connection& db, const Expiry& expiry);
 
 // By link_key(). A link that was never clicked is left out.
 std::unordered_map<std::string, Time> load_last_clicks(Connection& db, std::span<const std::string> keys);
+
+// For links that were just inserted. One that brings an old updated_at along may have been clicked yesterday,
+// where it came from, so its idle time starts now.
+void restart_idle_time(Connection& db, std::span<const Link* const> links, Time now);
 
 // How far the nodes have come in their shared walk over all links.
 struct Walk {
