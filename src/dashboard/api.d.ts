@@ -46,7 +46,8 @@ interface Count {
   clicks: number;
 }
 
-type Dimension = 'referrers' | 'browsers' | 'systems' | 'devices' | 'languages' | 'countries' | 'channels' | 'destinations';
+type Dimension =
+  'referrers' | 'browsers' | 'systems' | 'devices' | 'languages' | 'countries' | 'channels' | 'destinations';
 
 interface Stats extends Record<Dimension, Count[]> {
   interval: 'hour' | 'day';

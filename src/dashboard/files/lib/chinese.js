@@ -85,6 +85,7 @@ export const chinese = {
   'Long URL': '长网址',
   'Paste a long URL': '粘贴长网址',
   'Shorten': '缩短',
+  'Create the link': '创建链接',
   'Options': '更多选项',
   'Your short link is ready': '短链接已生成',
   'You already had this link': '您已创建过此链接',

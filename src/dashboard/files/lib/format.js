@@ -19,7 +19,8 @@ export function formatBytes(bytes) {
 }
 
 /** @param {string} time */
-export const formatTime = (time) => new Date(time).toLocaleString(locale(), { dateStyle: 'medium', timeStyle: 'short' });
+export const formatTime = (time) =>
+  new Date(time).toLocaleString(locale(), { dateStyle: 'medium', timeStyle: 'short' });
 
 /**
  * The date, with the time as a tooltip.

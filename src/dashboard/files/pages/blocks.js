@@ -11,7 +11,10 @@ import { pagedPart } from '../parts/paging.js';
 
 /** @param {() => void} onadd */
 function blockForm(onadd) {
-  const kind = select('kind', [['domain', t('Destination domain')], ['ip', t('Visitors’ addresses')]]);
+  const kind = select('kind', [
+    ['domain', t('Destination domain')],
+    ['ip', t('Visitors’ addresses')],
+  ]);
   const target = input('domain', { ...verbatim, required: true, placeholder: 'bad.example' });
   const reason = input('reason');
   kind.addEventListener('change', () => {
@@ -28,7 +31,13 @@ function blockForm(onadd) {
   return form(
     add,
     h('p', { class: 'soft' }, t('A block also stops links that exist already. A domain includes its subdomains.')),
-    h('div', { class: 'fields' }, field(t('Kind'), kind), field(t('Domain or range'), target), field(t('Reason'), reason)),
+    h(
+      'div',
+      { class: 'fields' },
+      field(t('Kind'), kind),
+      field(t('Domain or range'), target),
+      field(t('Reason'), reason),
+    ),
     h('div', { class: 'actions' }, submitButton(t('Block'))),
   );
 }

@@ -43,7 +43,9 @@ function linkHeader(first) {
   const ondelete = () => location.replace(addressOf('links'));
   /** @param {Link} link */
   function draw(link) {
-    keepingFocus(element, () => fill(element, pageHeading(shortName(link), linkButtons(link, draw, ondelete)), linkFacts(link)));
+    keepingFocus(element, () =>
+      fill(element, pageHeading(shortName(link), linkButtons(link, draw, ondelete)), linkFacts(link)),
+    );
   }
   draw(first);
   return element;
@@ -64,7 +66,8 @@ function clickLog(code, signal) {
       return [page.clicks, page.next_cursor];
     },
     draw: (clicks) => h('div', { class: 'log' }, table(headings, clicks.map(row))),
-    empty: () => h('p', { class: 'soft' }, t('Single clicks are kept only where the server has “shortlink_clicks log”.')),
+    empty: () =>
+      h('p', { class: 'soft' }, t('Single clicks are kept only where the server has “shortlink_clicks log”.')),
   });
   return card(t('Latest clicks'), log.element);
 }
@@ -92,7 +95,10 @@ export function linkPage({ query, signal }) {
     const period = periodPicker(query, () => report.reload());
     const report = loadedPart(signal, async (loading) => {
       const parameters = { ...period.parameters(), limit: longestRanking };
-      return linkReport(await call('GET', path`links/${link.code}/stats`, { query: parameters, signal: loading }), loading);
+      return linkReport(
+        await call('GET', path`links/${link.code}/stats`, { query: parameters, signal: loading }),
+        loading,
+      );
     });
     return [linkHeader(link), period.element, report.element, clickLog(link.code, signal)];
   });

@@ -7,7 +7,7 @@ import { icon } from '../lib/icons.js';
 import { t } from '../lib/language.js';
 import { button, pageHeading } from '../parts/controls.js';
 import { emptyState, keepingFocus } from '../parts/feedback.js';
-import { input, verbatim } from '../parts/form.js';
+import { field, input, verbatim } from '../parts/form.js';
 import { linkBadges, linkButtons } from '../parts/link_actions.js';
 import { pagedPart } from '../parts/paging.js';
 import { shortener } from '../parts/shortener.js';
@@ -54,7 +54,12 @@ function linkRow(first, caller, ondelete) {
   function draw(link) {
     const label = link.clicks === 1 ? t('1 click') : t('{count} clicks', { count: formatNumber(link.clicks) });
     const href = addressOf('link', { code: link.code });
-    const clicks = h('a', { class: 'clicks', href, title: label, 'aria-label': label }, icon('chart'), formatCompact(link.clicks));
+    const clicks = h(
+      'a',
+      { class: 'clicks', href, title: label, 'aria-label': label },
+      icon('chart'),
+      formatCompact(link.clicks),
+    );
     keepingFocus(row, () => fill(row, linkSummary(link, caller), clicks, linkButtons(link, draw, ondelete)));
   }
   draw(first);
@@ -68,7 +73,9 @@ function linkRow(first, caller, ondelete) {
  */
 async function codeOrText(text, signal) {
   /** @type {Link | undefined} */
-  const sample = text.includes('/') ? (await call('GET', 'links', { query: { limit: 1 }, signal })).links[0] : undefined;
+  const sample = text.includes('/')
+    ? (await call('GET', 'links', { query: { limit: 1 }, signal })).links[0]
+    : undefined;
   const base = sample && shortName(sample).slice(0, -sample.code.length);
   const pasted = shortName({ short_url: text });
   return base && pasted.startsWith(base) ? pasted.slice(base.length) : text;
@@ -104,9 +111,14 @@ const fetchLinks = linkSource();
 
 /** @param {PageContext} context */
 export function linksPage({ caller, query, signal }) {
-  const labels = { q: t('Search links'), tag: t('Tag'), campaign: t('Campaign'), ...(caller.admin && { owner: t('Owner') }) };
+  const labels = {
+    q: t('Search links'),
+    tag: t('Tag'),
+    campaign: t('Campaign'),
+    ...(caller.admin && { owner: t('Owner') }),
+  };
   const inputs = Object.entries(labels).map(([name, label]) =>
-    input(name, { ...verbatim, type: 'search', placeholder: label, 'aria-label': label, value: query[name] }),
+    input(name, { ...verbatim, type: 'search', placeholder: label, value: query[name] }),
   );
   const filter = () => Object.fromEntries(inputs.map(({ name, value }) => [name, value.trim()]));
 
@@ -128,13 +140,24 @@ export function linksPage({ caller, query, signal }) {
 
   const list = pagedPart(signal, {
     fetch: (page, fetching) => fetchLinks(filter(), page, fetching),
-    draw: (links) => h('ul', { class: 'card links' }, links.map((link) => linkRow(link, caller, () => list.reload()))),
+    draw: (links) =>
+      h(
+        'ul',
+        { class: 'card links' },
+        links.map((link) => linkRow(link, caller, () => list.reload())),
+      ),
     empty: () =>
       Object.values(filter()).some(Boolean)
-        ? emptyState('search', t('No link matches'), t('Tags and campaigns must match in full.'), button(t('Clear the filters'), clearFilter))
+        ? emptyState(
+            'search',
+            t('No link matches'),
+            t('Tags and campaigns must match in full.'),
+            button(t('Clear the filters'), clearFilter),
+          )
         : emptyState('link', t('No links yet'), t('Paste a URL above and press Enter.')),
   });
 
-  const filters = h('div', { class: 'filters', role: 'search', oninput }, icon('search'), inputs);
+  const fields = inputs.map((control) => field(control.placeholder, control));
+  const filters = h('div', { class: 'filters', role: 'search', oninput }, icon('search'), fields);
   return [pageHeading(t('Links')), shortener(() => signal.aborted || clearFilter()), filters, list.element];
 }

@@ -27,8 +27,14 @@ const tones = { ok: 'good', down: 'bad', full: 'bad', off: 'plain' };
  * @param {[string, string][]} facts
  */
 function tierCard(title, status, facts) {
-  const heading = h('div', { class: 'heading' }, h('h2', {}, title), badge(translateWord(statuses, status), tones[status] ?? 'warn'));
-  const body = status === 'off' ? h('p', { class: 'soft' }, t('Misses in memory go straight to the store.')) : factList(facts);
+  const heading = h(
+    'div',
+    { class: 'heading' },
+    h('h2', {}, title),
+    badge(translateWord(statuses, status), tones[status] ?? 'warn'),
+  );
+  const body =
+    status === 'off' ? h('p', { class: 'soft' }, t('Misses in memory go straight to the store.')) : factList(facts);
   return h('section', { class: 'card', 'aria-label': title }, heading, body);
 }
 
@@ -65,7 +71,10 @@ function nodeReport(node) {
     { name: t('Shared memory'), clicks: memory.requests },
     { name: 'Redis', clicks: redis.requests },
     { name: t('Store'), clicks: store.requests },
-    { name: t('No tier: unknown, invalid or refused'), clicks: requests - memory.requests - redis.requests - store.requests },
+    {
+      name: t('No tier: unknown, invalid or refused'),
+      clicks: requests - memory.requests - redis.requests - store.requests,
+    },
   ];
   return [
     figureRow([
@@ -74,7 +83,11 @@ function nodeReport(node) {
       [t('Hit rate in memory'), requests > 0 ? formatShare(memory.requests / requests) : '–'],
       [t('Version'), node.version],
     ]),
-    rankingCard(t('Answered by'), answers.filter(({ clicks }) => clicks > 0), requests),
+    rankingCard(
+      t('Answered by'),
+      answers.filter(({ clicks }) => clicks > 0),
+      requests,
+    ),
     h('div', { class: 'tiers' }, tierCards(node)),
   ];
 }

@@ -26,7 +26,11 @@ function campaignTable(cells) {
       counts.map((count) => h('td', {}, count ? formatNumber(count) : '–')),
     );
   });
-  const head = h('tr', {}, headings.map((heading) => h('th', { scope: 'col' }, heading)));
+  const head = h(
+    'tr',
+    {},
+    headings.map((heading) => h('th', { scope: 'col' }, heading)),
+  );
   return h('div', { class: 'matrix', tabindex: 0 }, h('table', {}, h('thead', {}, head), h('tbody', {}, rows)));
 }
 
@@ -39,7 +43,11 @@ async function overview(stats, signal) {
   const points = stats.links_created.map(({ time, links }) => ({ time, count: links }));
   const created = await chartCard({ label: t('Links created'), interval: stats.interval, points }, signal);
   if (stats.clicks === 0) {
-    return [figures, emptyState('chart', t('No clicks in this period'), t('Share a link, or choose a longer period.')), created];
+    return [
+      figures,
+      emptyState('chart', t('No clicks in this period'), t('Share a link, or choose a longer period.')),
+      created,
+    ];
   }
   const topLinks = stats.top_links.map((link) => ({
     name: link.title ? `${link.code} · ${link.title}` : shortName(link),

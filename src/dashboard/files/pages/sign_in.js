@@ -22,7 +22,8 @@ export function signInPage(onsignin, notice) {
   const submit = () => h('div', { class: 'actions' }, submitButton(t('Sign in')));
 
   const byPassword = form(
-    ({ text, exact }) => finish(signInWithPassword(text('name'), exact('password')), t('The name or the password is wrong.')),
+    ({ text, exact }) =>
+      finish(signInWithPassword(text('name'), exact('password')), t('The name or the password is wrong.')),
     field(t('Name'), input('name', { ...verbatim, autocomplete: 'username', required: true })),
     field(t('Password'), input('password', { type: 'password', autocomplete: 'current-password', required: true })),
     submit(),
@@ -38,10 +39,22 @@ export function signInPage(onsignin, notice) {
   );
 
   const chosen = h('div', {}, byPassword);
-  const ways = segmented(t('Sign in with'), { password: t('With a password'), key: t('With a key') }, 'password', (way) => {
-    fill(chosen, way === 'key' ? byKey : byPassword);
-    chosen.querySelector('input')?.focus();
-  });
-  const box = h('div', { class: 'card' }, pageHeading(t('Sign in')), notice && h('p', { class: 'notice' }, notice), ways, chosen);
+  const ways = segmented(
+    t('Sign in with'),
+    { password: t('With a password'), key: t('With a key') },
+    'password',
+    (way) => {
+      fill(chosen, way === 'key' ? byKey : byPassword);
+      chosen.querySelector('input')?.focus();
+    },
+  );
+  const box = h(
+    'div',
+    { class: 'card' },
+    pageHeading(t('Sign in')),
+    notice && h('p', { class: 'notice' }, notice),
+    ways,
+    chosen,
+  );
   return h('main', { class: 'sign-in' }, brand(), box, preferencePickers());
 }

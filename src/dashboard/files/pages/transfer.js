@@ -22,7 +22,11 @@ function longTable(title, headings, rows) {
   const body = h('div', { class: 'part log' });
   /** @param {number} count */
   function draw(count) {
-    const more = h('div', { class: 'actions' }, button(t('Show more'), () => draw(count * 4)));
+    const more = h(
+      'div',
+      { class: 'actions' },
+      button(t('Show more'), () => draw(count * 4)),
+    );
     fill(body, table(headings, rows.slice(0, count)), rows.length > count && more);
   }
   draw(rowsAtOnce);
@@ -41,7 +45,11 @@ function importOutcome(report) {
       [t('Refused'), formatNumber(report.refused)],
     ]),
     report.notes.map((note) => h('p', { class: 'notice' }, note)),
-    longTable(t('Refused rows'), [t('Line'), t('Reason')], report.problems.map(({ line, detail }) => [line, detail])),
+    longTable(
+      t('Refused rows'),
+      [t('Line'), t('Reason')],
+      report.problems.map(({ line, detail }) => [line, detail]),
+    ),
     longTable(t('Rows that were given a code'), [t('Line'), t('Short link'), t('Destination')], made),
   ].flat();
 }
@@ -85,7 +93,9 @@ function importSection() {
     } catch (error) {
       outcome.hidden = true;
       const isTooLarge = error instanceof ApiError && error.status === 413;
-      throw isTooLarge ? new Error(`${t('This file is too large. Import it with shortlinkctl.')} (${error.message})`) : error;
+      throw isTooLarge
+        ? new Error(`${t('This file is too large. Import it with shortlinkctl.')} (${error.message})`)
+        : error;
     }
   }
 
@@ -124,13 +134,23 @@ function exportSection(signal) {
     toast(t('Exported'));
   }
 
-  const type = select('type', [['csv', 'CSV'], ['excel', t('CSV for Excel')], ['jsonl', 'JSON Lines']]);
+  const type = select('type', [
+    ['csv', 'CSV'],
+    ['excel', t('CSV for Excel')],
+    ['jsonl', 'JSON Lines'],
+  ]);
   const filter = { placeholder: t('Any') };
   return card(
     t('Export'),
     form(
       submit,
-      h('div', { class: 'fields' }, field(t('Format'), type), field(t('Tag'), input('tag', filter)), field(t('Campaign'), input('campaign', filter))),
+      h(
+        'div',
+        { class: 'fields' },
+        field(t('Format'), type),
+        field(t('Tag'), input('tag', filter)),
+        field(t('Campaign'), input('campaign', filter)),
+      ),
       h('div', { class: 'actions' }, submitButton(t('Export')), progress),
     ),
   );

@@ -11,6 +11,9 @@ import { field, input } from '../parts/form.js';
 import { keysCard } from '../parts/keys.js';
 import { userBadges } from './users.js';
 
+// The owner of the admin key, who cannot be demoted, blocked or deleted.
+const builtInAdmin = 'admin';
+
 /**
  * @param {User} user
  * @param {() => void} onchange
@@ -90,7 +93,7 @@ export function userPage({ caller, query, signal }) {
         'div',
         { class: 'actions' },
         button(t('Set a password'), () => setPassword(user, onchange)),
-        caller.admin && name !== caller.name && adminButtons(user, onchange),
+        caller.admin && ![caller.name, builtInAdmin].includes(name) && adminButtons(user, onchange),
       ),
     );
   });

@@ -11,7 +11,10 @@ import { checkbox, field, input, verbatim } from '../parts/form.js';
 import { pagedPart } from '../parts/paging.js';
 
 /** @param {User} user */
-export const userBadges = (user) => [badge(user.admin ? t('Admin') : t('User')), user.blocked && badge(t('Blocked'), 'bad')];
+export const userBadges = (user) => [
+  badge(user.admin ? t('Admin') : t('User')),
+  user.blocked && badge(t('Blocked'), 'bad'),
+];
 
 function addUser() {
   const password = input('password', { type: 'password', autocomplete: 'new-password' });
@@ -46,7 +49,8 @@ export function usersPage({ signal }) {
       const page = await call('GET', 'users', { query, signal: fetching });
       return [page.users, page.next_cursor];
     },
-    draw: (users) => h('div', { class: 'card' }, table([t('Name'), t('Role'), t('Sign in with'), t('Created')], users.map(row))),
+    draw: (users) =>
+      h('div', { class: 'card' }, table([t('Name'), t('Role'), t('Sign in with'), t('Created')], users.map(row))),
     empty: () => emptyState('users', t('No users yet'), t('Each user has links, stats and keys of their own.')),
   });
   return [pageHeading(t('Users'), button(t('Add a user'), addUser, { icon: 'plus', kind: 'primary' })), list.element];

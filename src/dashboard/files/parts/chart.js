@@ -11,7 +11,10 @@ function timeFormats({ interval }) {
   const options =
     interval === 'hour'
       ? [{ timeStyle: 'short' }, { dateStyle: 'medium', timeStyle: 'short' }]
-      : [{ month: 'short', day: 'numeric', timeZone: 'UTC' }, { dateStyle: 'full', timeZone: 'UTC' }];
+      : [
+          { month: 'short', day: 'numeric', timeZone: 'UTC' },
+          { dateStyle: 'full', timeZone: 'UTC' },
+        ];
   return options.map((option) => new Intl.DateTimeFormat(locale(), option));
 }
 

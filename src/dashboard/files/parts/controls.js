@@ -85,7 +85,11 @@ export function segmented(label, choices, chosen, onchoose) {
 export function table(headings, rows) {
   /** @param {Child[]} cells */
   const row = (cells) =>
-    h('tr', {}, cells.map((cell, column) => h('td', { 'data-label': headings[column] }, h('div', {}, cell))));
+    h(
+      'tr',
+      {},
+      cells.map((cell, column) => h('td', { 'data-label': headings[column] }, h('div', {}, cell))),
+    );
   const head = headings.map((heading) => (heading ? h('th', { scope: 'col' }, heading) : h('td')));
   return h('table', { class: 'stacking' }, h('thead', {}, h('tr', {}, head)), h('tbody', {}, rows.map(row)));
 }
@@ -93,7 +97,11 @@ export function table(headings, rows) {
 /** @param {[string, Child][]} facts Those without a value are left out. */
 export function factList(facts) {
   const known = facts.filter(([, value]) => value || value === 0);
-  return h('dl', { class: 'facts' }, known.map(([name, value]) => h('div', {}, h('dt', {}, name), h('dd', {}, value))));
+  return h(
+    'dl',
+    { class: 'facts' },
+    known.map(([name, value]) => h('div', {}, h('dt', {}, name), h('dd', {}, value))),
+  );
 }
 
 /** @param {[string, string][]} figures Each with its label first. */

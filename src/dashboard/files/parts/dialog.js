@@ -16,7 +16,12 @@ export function openDialog(title, ...content) {
   const dialog = h(
     'dialog',
     { 'aria-labelledby': heading.id, onclose: () => dialog.remove() },
-    h('header', {}, heading, iconButton('close', t('Close'), () => dialog.close())),
+    h(
+      'header',
+      {},
+      heading,
+      iconButton('close', t('Close'), () => dialog.close()),
+    ),
     ...content,
     h('div', { class: 'toasts', role: 'status' }),
   );

@@ -80,7 +80,12 @@ export function emptyState(picture, title, advice, action) {
  * @param {() => unknown} retry
  */
 export function errorState(error, retry) {
-  const state = emptyState('warning', t('This could not be loaded'), describeError(error), button(t('Try again'), retry));
+  const state = emptyState(
+    'warning',
+    t('This could not be loaded'),
+    describeError(error),
+    button(t('Try again'), retry),
+  );
   state.setAttribute('role', 'alert');
   return state;
 }

@@ -50,7 +50,11 @@ function showNewKey(secret) {
 function addKey(user, onchange) {
   /** @param {import('./form.js').Values} values */
   function submit({ text, number }) {
-    const quota = { creates: number('quota.creates'), redirects: number('quota.redirects'), period: text('quota.period') };
+    const quota = {
+      creates: number('quota.creates'),
+      redirects: number('quota.redirects'),
+      period: text('quota.period'),
+    };
     const body = {
       label: text('label') || null,
       expires_at: text('expires_at') ? new Date(text('expires_at')).toISOString() : null,
@@ -63,7 +67,9 @@ function addKey(user, onchange) {
     showNewKey(key);
     onchange();
   }
-  const choices = Object.entries(periods).map(([value, phrase]) => /** @type {[string, string]} */ ([value, t(phrase)]));
+  const choices = Object.entries(periods).map(
+    ([value, phrase]) => /** @type {[string, string]} */ ([value, t(phrase)]),
+  );
   openFormDialog(
     { title: t('Add a key'), action: t('Add'), submit, done },
     field(t('Label'), input('label')),

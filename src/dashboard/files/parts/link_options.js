@@ -46,7 +46,8 @@ function describingFields(link) {
 /** @param {Link} [link] */
 function lifetimeFields(link) {
   /** @param {'starts_at' | 'expires_at'} name */
-  const time = (name) => input(name, { type: 'datetime-local', max: '9999-12-30T23:59', value: toLocalTime(link?.[name]) });
+  const time = (name) =>
+    input(name, { type: 'datetime-local', max: '9999-12-30T23:59', value: toLocalTime(link?.[name]) });
   const fallback = input('expired_url', { ...verbatim, inputmode: 'url', value: link?.expired_url });
   return group(
     t('Lifetime'),

@@ -72,7 +72,9 @@ export function pagedPart(pageSignal, { fetch, draw, empty }) {
     if (cursor === null && cursors.length === 0) {
       return empty();
     }
-    const advice = cursor ? t('Older links have not been searched yet. Go to the next page.') : t('This is the end of the list.');
+    const advice = cursor
+      ? t('Older links have not been searched yet. Go to the next page.')
+      : t('This is the end of the list.');
     return h('div', {}, emptyState('search', t('Nothing on this page'), advice), pager(cursor));
   }
 

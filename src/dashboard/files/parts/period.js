@@ -26,9 +26,19 @@ export function periodPicker(query, onchange) {
   };
   let period = query.period && Object.hasOwn(choices, query.period) ? query.period : '30d';
   const limits = { type: 'date', min: '2000-01-01', max: '2999-12-31', required: true };
-  const first = input('from', { ...limits, 'aria-label': t('First day'), value: query.from ?? dateOf(Date.now() - 29 * day) });
+  const first = input('from', {
+    ...limits,
+    'aria-label': t('First day'),
+    value: query.from ?? dateOf(Date.now() - 29 * day),
+  });
   const last = input('to', { ...limits, 'aria-label': t('Last day'), value: query.to ?? dateOf(Date.now()) });
-  const dates = h('div', { class: 'dates', hidden: period !== 'custom', onchange: () => choose('custom') }, first, '–', last);
+  const dates = h(
+    'div',
+    { class: 'dates', hidden: period !== 'custom', onchange: () => choose('custom') },
+    first,
+    '–',
+    last,
+  );
   const hasDates = () => period === 'custom' && first.validity.valid && last.validity.valid;
 
   /** @param {string} chosen */

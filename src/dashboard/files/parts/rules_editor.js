@@ -81,7 +81,12 @@ export function rulesEditor(rules) {
         { class: 'target' },
         field(t('Send to'), bound(url, target, 'url')),
         isSplit && field(t('Weight'), bound(weight, target, 'weight')),
-        isSplit && iconButton('close', t('Remove this destination'), changing(() => targets.splice(index, 1))),
+        isSplit &&
+          iconButton(
+            'close',
+            t('Remove this destination'),
+            changing(() => targets.splice(index, 1)),
+          ),
       );
     });
   }
@@ -96,6 +101,11 @@ export function rulesEditor(rules) {
     const language = input(`${path}.if.language`, { ...verbatim, placeholder: 'zh' });
     const country = input(`${path}.if.country`, { ...verbatim, placeholder: 'CN', maxlength: 2 });
     const moveUp = changing(() => drafts.splice(index - 1, 2, draft, drafts[index - 1]));
+    const split = () => {
+      draft.targets.push({ url: '', weight: '1' });
+      draw();
+      [...element.children[index].querySelectorAll('input')].find(({ required, value }) => required && !value)?.focus();
+    };
     return h(
       'div',
       { class: 'rule', role: 'group', 'aria-label': title },
@@ -111,15 +121,27 @@ export function rulesEditor(rules) {
         'header',
         {},
         h('strong', {}, title),
-        button(t('Split traffic'), changing(() => draft.targets.push({ url: '', weight: '1' })), { kind: 'quiet' }),
+        button(t('Split traffic'), split, { kind: 'quiet' }),
         index > 0 && iconButton('up', t('Move this rule up'), moveUp),
-        iconButton('trash', t('Remove this rule'), changing(() => drafts.splice(index, 1))),
+        iconButton(
+          'trash',
+          t('Remove this rule'),
+          changing(() => drafts.splice(index, 1)),
+        ),
       ),
     );
   }
 
   function draw() {
-    fill(element, drafts.map(ruleBox), button(t('Add a rule'), changing(() => drafts.push(toDraft({}))), { icon: 'plus' }));
+    fill(
+      element,
+      drafts.map(ruleBox),
+      button(
+        t('Add a rule'),
+        changing(() => drafts.push(toDraft({}))),
+        { icon: 'plus' },
+      ),
+    );
   }
 
   draw();

@@ -25,7 +25,12 @@ export function shortener(oncreate) {
 
   function resetOptions() {
     const fresh = linkOptions();
-    fill(folded, h('summary', {}, t('Options')), fresh.element);
+    fill(
+      folded,
+      h('summary', {}, t('Options')),
+      fresh.element,
+      h('div', { class: 'actions' }, submitButton(t('Create the link'))),
+    );
     folded.open = false;
     return fresh;
   }
@@ -45,7 +50,12 @@ export function shortener(oncreate) {
         'div',
         { class: 'created' },
         h('div', {}, h('small', {}, note), outsideLink(link.short_url, shortName(link))),
-        h('div', { class: 'actions' }, copy, button(t('QR code'), () => showQrCode(link), { icon: 'qr' })),
+        h(
+          'div',
+          { class: 'actions' },
+          copy,
+          button(t('QR code'), () => showQrCode(link), { icon: 'qr' }),
+        ),
       ),
     );
     copy.focus();

@@ -14,13 +14,28 @@ export function brand() {
 }
 
 export function preferencePickers() {
-  const languages = select('language', [['en', 'English'], ['zh-Hans', '简体中文']], language());
+  const languages = select(
+    'language',
+    [
+      ['en', 'English'],
+      ['zh-Hans', '简体中文'],
+    ],
+    language(),
+  );
   languages.setAttribute('aria-label', t('Language'));
   languages.addEventListener('change', () => {
     preferences.set('language', languages.value);
     dispatchEvent(new Event('languagechange'));
   });
-  const themes = select('theme', [['', t('Auto')], ['light', t('Light')], ['dark', t('Dark')]], preferences.get('theme'));
+  const themes = select(
+    'theme',
+    [
+      ['', t('Auto')],
+      ['light', t('Light')],
+      ['dark', t('Dark')],
+    ],
+    preferences.get('theme'),
+  );
   themes.setAttribute('aria-label', t('Theme'));
   themes.addEventListener('change', () => {
     preferences.set('theme', themes.value);
@@ -71,7 +86,12 @@ export function sidebar(caller, shown, main, signOut) {
       item('node', 'node', t('This node')),
     ],
   );
-  const who = h('div', { class: 'who' }, h('span', { title: caller.name }, caller.name), iconButton('leave', t('Sign out'), signOut));
+  const who = h(
+    'div',
+    { class: 'who' },
+    h('span', { title: caller.name }, caller.name),
+    iconButton('leave', t('Sign out'), signOut),
+  );
   const skip = button(t('Skip to the content'), () => main.focus());
   skip.classList.add('skip');
   const drawer = h('div', { class: 'drawer' }, navigation, preferencePickers(), who);
