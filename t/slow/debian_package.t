@@ -22,7 +22,7 @@ like $log, qr/adding module in \Q$folder\E.*ngx_http_shortlink_module was config
 unlike $log, qr/:\d+: warning:/, 'without a warning from the compiler';
 like output_of( 'dpkg-deb', '--field', $package, 'Depends' ), qr/\bnginx-abi-/, q{it depends on nginx's ABI};
 my ( $faulted, $tags ) = attempt( qw(lintian --allow-root --fail-on error), $package );
-ok !$faulted, 'lintian finds no error in it' or diag $tags;
+is $faulted, 0, 'lintian finds no error in it' or diag $tags;
 
 my $root  = $containers->from($Packaging::Containers::BASE);
 my $shell = sub ($script) { $containers->shell( $root, "export DEBIAN_FRONTEND=noninteractive no_proxy=127.0.0.1; $script" ) };

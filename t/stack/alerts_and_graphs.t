@@ -14,7 +14,7 @@ my $nginx      = Stack::Nginx->start( store => $store );
 my $prometheus = Packaging::Prometheus->start( target => $nginx );
 
 my ( $failed, $report ) = attempt(qw(promtool test rules conf/prometheus/alerts_test.yml));
-ok !$failed, 'the alerts fire when they should, and only then' or diag $report;
+is $failed, 0, 'the alerts fire when they should, and only then' or diag $report;
 my @rules = map { @{ $_->{rules} } } @{ LoadFile('conf/prometheus/alerts.yml')->{groups} };
 my @tried = map { $_->{alertname} } map { @{ $_->{alert_rule_test} } } @{ LoadFile('conf/prometheus/alerts_test.yml')->{tests} };
 is_deeply [ sort @tried ], [ sort map { $_->{alert} } @rules ], 'every alert has a test';
