@@ -49,16 +49,15 @@ public:
     }
 
 private:
-    // SQLite's LIKE ignores the case of ASCII letters without making a copy of each value.
     static Sql holds(const Dialect& dialect, std::string_view column, std::string_view part) {
-        if (dialect.is_mysql() || !std::all_of(part.begin(), part.end(), is_ascii)) {
-            return Sql(concat("INSTR(LOWER(", column, "), ?) > 0"), part);
-        }
-        std::string pattern = "%";
-        for (const char c : part) {
-            pattern += c == '%' || c == '_' || c == '!' ? std::string{'!', c} : std::string{c};
-        }
-        return Sql(concat(column, " LIKE ? ESCAPE '!'"), pattern + "%");
+        // Spider passes neither INSTR nor ESCAPE on correctly, so a wildcard stands in for the special characters.
+        std::string pattern(part);
+        std::replace_if(
+            pattern.begin(), pattern.end(), [](char c) { return c == '%' || c == '\\'; }, '_');
+        // SQLite's LIKE ignores the case of ASCII letters without making a copy of each value.
+        const bool ignores_case = !dialect.is_mysql() && std::all_of(part.begin(), part.end(), is_ascii);
+        return Sql(ignores_case ? concat(column, " LIKE ?") : concat("LOWER(", column, ") LIKE ?"),
+                   concat("%", pattern, "%"));
     }
 
     std::string lower_;
@@ -186,7 +185,7 @@ LinkPage search_links(Connection& db, const LinkFilter& filter, std::optional<Li
     LinkPage page{{}, std::move(after)};
     // One link more than the page holds shows whether there is a next page.
     const std::size_t wanted = limit + 1;
-    const bool searches = !filter.text.empty() && !filters_by_label(filter);
+    bool searches = !filter.text.empty() && !filters_by_label(filter);
     std::size_t length = searches ? first_text_stretch : wanted;
     for (std::size_t left = most_links_searched; left > 0;) {
         const Sql index = index_after(db.dialect(), filter, page.next);
@@ -203,7 +202,12 @@ LinkPage search_links(Connection& db, const LinkFilter& filter, std::optional<Li
         if (!page.next) {
             break;
         }
-        left -= length;
+        if (searches && stretch.candidates.size() == wanted) {
+            // Wildcards have let other links through and cut the stretch short, as they would again.
+            searches = false;
+            length = wanted;
+        }
+        left -= std::min(length, left);
         // Text that the first stretch does not hold at all is rare, and then one long stretch is the quickest.
         length = searches && page.links.empty() ? left : length * 4;
         length = std::min(length, searches ? left : std::min(left, largest_list));

@@ -48,6 +48,7 @@ each_store sub ($store) {
 
     add_old_links($store);
     is_deeply [ search( $node, 'n000001' ) ], [ 'n000001', 2 ], 'a call looks at 100,000 links, and its cursor leads on to the rest';
+    is_deeply [ search( $node, 'n_', 'limit=5&cursor=3-00' ) ], [ q{}, 1 ], 'links that only a wildcard fits do not shorten a call';
 
     # Both the first stretch and the first call end among these, between links of the same time.
     for my $start (qw(n11800 n02000)) {
