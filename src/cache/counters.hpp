@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <span>
 
+#include "core/time.hpp"
+
 namespace shortlink {
 
 enum class Counter : std::size_t {
@@ -25,7 +27,7 @@ enum class Counter : std::size_t {
     spool_write_errors,
     spool_damaged_files,
     upload_errors,
-    // These two start ranges, which nginx/metrics_layout.hpp divides.
+    // These two start ranges, which service/request_counters.hpp divides.
     requests = 24,
     lookups = 72,
     end = 120,
@@ -41,6 +43,7 @@ enum class Gauge : std::size_t { lookup_queue, api_queue };
 struct alignas(64) SpoolLevel {
     std::atomic<std::uint64_t> bytes;
     std::atomic<std::uint64_t> files;
+    std::atomic<Instant> listed_at;
 };
 
 class Counters {
