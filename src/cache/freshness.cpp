@@ -55,6 +55,11 @@ bool Freshness::is_kept_waiting(Instant now) const {
 }
 
 bool Freshness::doubts(Position as_of) {
+    // An older position is undone only if no node witnessed a restore and the log has moved on since. One of
+    // them is checked with each poll, so that such records are soon found out, but nobody waits for that.
+    if (Position none = 0; as_of < state_->joined_head && state_->doubted == 0) {
+        state_->doubted.compare_exchange_strong(none, as_of);
+    }
     if (as_of <= state_->joined_head || as_of >= state_->joined_at) {
         return false;
     }

@@ -74,6 +74,12 @@ subtest 'a database that is restored while no node runs' => sub {
     my $new = started_node(%tiers);
     is_restored $new, 'replaced', 'a node without a saved position doubts what the log lacks';
     ok await_log( $new, $RESTORED ), 'and tells the others';
+
+    $backup = outrun_backup( $new, 'hidden' );
+    $new->stop;
+    $store->sql($backup);
+    make_link( started_node( store => $store ), 'moves-the-head-again' );
+    ok await_destination( started_node(%tiers), 'hidden', 'kept' ), 'even if it joins after the log has moved on, by a spot check';
 };
 
 subtest 'a Redis that is restored from an old dump' => sub {

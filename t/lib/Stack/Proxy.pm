@@ -20,6 +20,13 @@ sub command ($self) {
 
 sub is_ready ($self) { return IO::Socket::INET->new( $self->address ) }
 
+# Breaks the connections that are open.
+sub set_delay ( $self, $seconds ) {
+    $self->crash;
+    $self->{delay} = $seconds;
+    return $self->start;
+}
+
 # The server's directive, with the proxy's address.
 sub directive ( $self, @options ) {
     my ( $far, $near ) = map { $_->address } $self->{to}, $self;

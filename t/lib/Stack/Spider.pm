@@ -1,7 +1,7 @@
 package Stack::Spider;
 
 # MariaDB Spider over two data servers, set up from conf/spider/ by the steps in docs/operations.md.
-# Options: shard_delay, the seconds that a round trip to a data server gains; before_sharding, code that is given
+# Options: proxied, which puts a Stack::Proxy before each data server; before_sharding, code that is given
 # the node which creates the tables.
 
 use v5.36;
@@ -16,6 +16,8 @@ my $CONF = project_root() . '/conf/spider';
 sub name   ($self) { return 'Spider' }
 sub shards ($self) { return @{ $self->{shards} } }
 
+sub routes ($self) { return @{ $self->{routes} } }
+
 sub start ( $self, %options ) {
     return $self->SUPER::start if ref $self;
     $self = $self->SUPER::start( defaults => "$CONF/spider.cnf", %options );
@@ -28,7 +30,7 @@ sub start ( $self, %options ) {
 
     my $schema = $self->backup('--no-data');
     $_->sql($schema) for $self->shards;
-    $self->{routes} = [ map { $self->{shard_delay} ? Stack::Proxy->start( to => $_, delay => $self->{shard_delay} ) : $_ } $self->shards ];
+    $self->{routes} = [ map { $self->{proxied} ? Stack::Proxy->start( to => $_ ) : $_ } $self->shards ];
     $self->sql( read_file("$CONF/servers.sql") =~ s/'shard(\d)[.]example', PORT 3306/"'127.0.0.1', PORT " . $self->{routes}[ $1 - 1 ]->port/ger );
     $self->shard_tables;
     return $self;
