@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "service/quota_ledger.hpp"
 #include "store/link_table.hpp"
+#include "store/purge_queries.hpp"
 #include "store/repeat_tables.hpp"
 
 namespace shortlink {
@@ -54,6 +55,7 @@ public:
 
     void save() {
         insert_links(transaction_.db, new_links_);
+        restart_idle_time(transaction_.db, new_links_, transaction_.now());
         save_reusable_codes(transaction_.db, new_reusable_);
         save_receipts(transaction_.db, new_receipts_, transaction_.now());
         quotas_.save();

@@ -1,3 +1,7 @@
 add_executable(alternate alternate.cpp)
 add_executable(paced paced.cpp)
-add_custom_target(bench_tools DEPENDS alternate paced)
+add_executable(hit_rate hit_rate.cpp)
+target_link_libraries(hit_rate PRIVATE shortlink_cache)
+add_executable(make_spool make_spool.cpp)
+target_link_libraries(make_spool PRIVATE shortlink_clicks)
+add_custom_target(bench_tools DEPENDS alternate paced hit_rate make_spool)

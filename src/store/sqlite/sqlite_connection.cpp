@@ -2,13 +2,15 @@
 
 #include <sqlite3.h>
 
-#include <cstring>
+#include <algorithm>
 #include <thread>
 
 #include "core/text.hpp"
 
 namespace shortlink {
 namespace {
+
+constexpr std::size_t most_compiled = 16;
 
 // SQLite's own LOWER() knows only ASCII; MySQL's knows every script.
 void sqlite_lower(sqlite3_context* context, int /*count*/, sqlite3_value** values) noexcept {
@@ -81,10 +83,28 @@ private:
         return tries * pause < static_cast<SqliteConnection*>(self)->timeout_ ? 1 : 0;
     }
 
+    // The latest statements stay compiled, the most recently used one last.
+    sqlite3_stmt* compiled(const std::string& text) {
+        const auto found =
+            std::find_if(compiled_.begin(), compiled_.end(), [&](const auto& entry) { return entry.first == text; });
+        if (found != compiled_.end()) {
+            std::rotate(found, found + 1, compiled_.end());
+            sqlite3_clear_bindings(compiled_.back().second.get());
+        } else {
+            sqlite3_stmt* raw = nullptr;
+            check(sqlite3_prepare_v2(db_.get(), text.c_str(), -1, &raw, nullptr));
+            compiled_.emplace_back(text, Statement(raw, sqlite3_finalize));
+            if (compiled_.size() > most_compiled) {
+                compiled_.erase(compiled_.begin());
+            }
+        }
+        return compiled_.back().second.get();
+    }
+
+    // Resets the statement when the result goes.
     Statement prepare(const Sql& sql) {
-        sqlite3_stmt* raw = nullptr;
-        check(sqlite3_prepare_v2(db_.get(), sql.text().c_str(), -1, &raw, nullptr));
-        Statement statement(raw, sqlite3_finalize);
+        sqlite3_stmt* raw = compiled(sql.text());
+        Statement statement(raw, sqlite3_reset);
         for (int index = 0; const Sql::Value& value : sql.values()) {
             ++index;
             if (value.kind == Sql::Value::Kind::integer) {
@@ -125,6 +145,7 @@ private:
     std::string path_;
     std::chrono::milliseconds timeout_;
     std::unique_ptr<sqlite3, decltype(&sqlite3_close)> db_{nullptr, sqlite3_close};
+    std::vector<std::pair<std::string, Statement>> compiled_;
 };
 
 }  // namespace

@@ -1,0 +1,38 @@
+# The latency of hits in memory, their cost on two workers, and the hit rate of a zone that is too small.
+use v5.36;
+
+use Bench qw(alternate codes_file cpu_ratios fill_links on_load_core report scaled start_bare start_node wrk zipf_file);
+use Stack qw(build_folder);
+
+my $store = Stack::MariaDB->start( arguments => [qw(--innodb-buffer-pool-size=1G --innodb-log-file-size=512M)] );
+my $bare  = start_bare();
+my $node  = start_node( store => $store, http => 'shortlink_zone 64m;' );
+my @codes = fill_links( $node, scaled(100_000) );
+my ( $in_turn, $zipf ) = ( codes_file(@codes), zipf_file( \@codes ) );
+for ( my $sent = 0; $sent < @codes; ) { $sent = alternate( $in_turn, scaled(4), $node ) }
+
+my $rate = int wrk( $bare, scaled(3), 'visit.lua', $zipf ) / 2;
+
+sub report_latency ($when) {
+    my ( $theirs, $ours ) = map { [split] } split /\n/, on_load_core( build_folder() . '/paced', $zipf, scaled(10), $rate, $bare->port, $node->port );
+    die "some answers were no 302\n" if $theirs->[2] || $ours->[2];
+    return report( "Median and p99 at $rate a second$when", '%d us, %d us (bare: %d us, %d us)', @{$ours}[ 0, 1 ], @{$theirs}[ 0, 1 ] );
+}
+
+report_latency(q{});
+$store->freeze;
+report_latency(', database frozen');
+$store->thaw;
+$node->stop;
+
+# The load comes from one core, so the second worker shares that with it. CPU time counts only the workers.
+my $hot = codes_file( $codes[0] );
+my ( $single, $double ) = map { start_node( store => $store, workers => $_ ) } 1, 2;
+$_->get("/$codes[0]") for $single, $double;
+my $two_bare = start_bare( workers => 2 );
+my ( $one, $bare_pair, $pair ) = cpu_ratios( $hot, scaled(12), [ $bare, $single, $two_bare, $double ] );
+report( 'CPU a hit on one hot link, two workers over one', '%.2f (bare: %.2f)', $one / $pair, 1 / $bare_pair );
+$_->stop for $single, $double;
+
+my ( $ours, $exact ) = split q{ }, on_load_core( build_folder() . '/hit_rate', scaled(1_000_000) );
+report( 'Hit rate of 32 MB on 1,000,000 Zipf links', '%.1f%% (an exact LRU: %.1f%%)', 100 * $ours, 100 * $exact );
