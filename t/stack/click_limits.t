@@ -2,6 +2,7 @@ use v5.36;
 use lib 't/lib';
 
 use Stack qw(each_store finish in_parallel tally wait_until);
+use Stack::HoldingProxy;
 use Stack::Pair;
 use Test::More;
 
@@ -60,6 +61,19 @@ each_store sub ($store) {
     $store->start;
     wait_until( 'the store to be back', sub { $one->request( HEAD => "/$code" )->{status} == 200 } );
     is_deeply [ map { $one->get("/$code")->{status} } 1, 2 ], [ 302, 410 ], 'and the outage has cost no click';
+};
+
+subtest 'a click whose commit is never confirmed' => sub {
+    my $store = Stack::MariaDB->start;
+    my $proxy = Stack::HoldingProxy->start( to => $store->address );
+    my ( $far, $near ) = map { $_->address } $store, $proxy;
+    my $node = Stack::Nginx->start( store => $store->directive =~ s/\Q$far\E/$near/r, http => 'shortlink_clicks off;', workers => 1 );
+    my $code = $node->create( max_clicks => 5 )->{code};
+    is $node->get("/$code")->{status}, 302, 'follows one that was';
+    $proxy->hold('COMMIT');
+    is $node->get("/$code")->{status}, 503, 'does not redirect';
+    $proxy->release;
+    is $store->sql('SELECT spent_clicks FROM shortlink_links'), 2, 'and is not spent a second time';
 };
 
 finish;

@@ -49,6 +49,8 @@ each_store sub ($store) {
     $one->api( POST => 'links', { url => 'https://example.com/', code => 'elsewhere' }, headers => { host => 'other.example' } );
     $one->api( POST => 'batch', { links => [ map { { url => 'https://example.com/', code => "fresh$_" } } 1 .. 1000 ] } );
     $one->create( code => 'import', created_at => '2015-01-01' );
+    my $export = "code,url,created_at,updated_at\nexported,https://example.com/,2015-01-01,2015-01-01\n";
+    $one->api( POST => 'import', $export, headers => { 'content-type' => 'text/csv' } );
     $two->get('/clicked');
     wait_until( 'the click to be stored', sub { $one->api( GET => 'links/clicked' )->{json}{clicks} } );
 
@@ -61,7 +63,7 @@ each_store sub ($store) {
 
     wait_until( 'the purge', sub { !grep {/\A(?:idle|elsewhere)\z/} @{ remaining($store) } } );
     my @kept = @{ remaining($store) };
-    is_deeply [ grep { !/fresh/ } @kept ], [qw(arranged clicked edited import later spooled)], 'only idle links go, in every namespace';
+    is_deeply [ grep { !/fresh/ } @kept ], [qw(arranged clicked edited exported import later spooled)], 'only idle links go, in every namespace';
     is scalar( grep {/fresh/} @kept ), 1000, 'the walk passes new links by';
     ok wait_until( 'the other node', sub { $two->get('/idle')->{status} == 410 } ), 'an idle link is gone';
 };
