@@ -6,7 +6,7 @@ use Test::More;
 
 each_store sub ($store) {
     my $redis = Stack::Redis->start;
-    my ( $one, $two ) = map { Stack::Nginx->start( store => $store, redis => $redis ) } 1, 2;
+    my ( $one, $two ) = map { Stack::Nginx->start( store => $store, redis => $redis->directive('timeout=10s') ) } 1, 2;
     my $code = $one->create( url => 'https://example.com/a' )->{code};
 
     is $one->get("/$code")->{source}, 'store',  'the first visit reads the store';

@@ -8,7 +8,7 @@ use Test::More;
 
 my $store = Stack::MariaDB->start;
 my $redis = Stack::Redis->start;
-my @nodes = map { Stack::Nginx->start( store => $store, redis => $redis ) } 1, 2;
+my @nodes = map { Stack::Nginx->start( store => $store, redis => $redis->directive('timeout=10s') ) } 1, 2;
 my ( $one, $two ) = @nodes;
 
 sub locations ( $node, $code ) { return tally map { $node->get("/$code")->{location} } 1 .. 20 }
@@ -43,7 +43,7 @@ is_deeply [ tally( map { $_->{status} } @replies ), scalar keys %{ tally map { $
 
 # This node's reads of links can be held on their way back, while its polls go on.
 my $proxy = Stack::HoldingProxy->start( to => $store->address );
-my $slow  = Stack::Nginx->start( store => $store->directive('timeout=60s') =~ s/127\S+/$proxy->address/er, redis => $redis, workers => 1 );
+my $slow  = Stack::Nginx->start( store => $store->directive('timeout=60s') =~ s/127\S+/$proxy->address/er, redis => $redis->directive('timeout=10s'), workers => 1 );
 
 sub arrive ($path) {
     my $socket = IO::Socket::INET->new( $slow->address );
@@ -95,7 +95,7 @@ subtest 'a Redis that is restored from an old dump' => sub {
     wait_until( 'the key to be dropped', sub { $redis->cli(qw(COPY saved shortlink:default/dumped)) } );
     is $one->get('/dumped')->{location}, 'https://example.com/new', 'does not mislead a running node';
     $redis->cli(qw(COPY saved shortlink:default/dumped REPLACE));
-    is( Stack::Nginx->start( store => $store, redis => $redis )->get('/dumped')->{location}, 'https://example.com/new', 'nor a new one' );
+    is( Stack::Nginx->start( store => $store, redis => $redis->directive('timeout=10s') )->get('/dumped')->{location}, 'https://example.com/new', 'nor a new one' );
 };
 
 finish;
