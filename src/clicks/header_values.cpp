@@ -4,22 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
+#include "core/routing.hpp"
 #include "core/text.hpp"
 
 namespace shortlink {
-namespace {
-
-double weight_of_language(std::string_view item) {
-    double weight = 1;
-    if (const std::size_t at = item.find("q="); at != std::string_view::npos) {
-        std::from_chars(item.data() + at + 2, item.data() + item.size(), weight, std::chars_format::fixed);
-    }
-    return weight;
-}
-
-}  // namespace
 
 std::string clean_text(std::string_view bytes) {
     if (std::all_of(bytes.begin(), bytes.end(), [](char c) { return is_ascii(c) && !is_control(c); })) {
@@ -56,18 +45,11 @@ std::string host_of_authority(std::string_view authority) {
 }
 
 std::string favourite_language(std::string_view accept_language) {
-    std::string_view favourite;
-    double highest = 0;
-    for (const std::string_view item : split(accept_language, ',')) {
-        const std::string_view primary = trim(item.substr(0, item.find_first_of("-_;")));
-        const double weight = weight_of_language(item);
-        if (weight > highest && primary.size() >= 2 && primary.size() <= 3 &&
-            std::all_of(primary.begin(), primary.end(), is_letter)) {
-            favourite = primary;
-            highest = weight;
-        }
-    }
-    return ascii_lower(favourite);
+    const std::string_view tag = preferred_language(accept_language);
+    const std::string_view primary = tag.substr(0, tag.find_first_of("-_"));
+    const bool is_language =
+        primary.size() >= 2 && primary.size() <= 3 && std::all_of(primary.begin(), primary.end(), is_letter);
+    return is_language ? ascii_lower(primary) : "";
 }
 
 std::string country_name(std::string_view value) {

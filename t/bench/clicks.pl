@@ -1,15 +1,28 @@
-# How soon a backlog of clicks is stored, what stats cost, and how much memory distinct headers take.
+# How soon clicks are stored, what stats cost, and how much memory distinct headers take.
 use v5.36;
 use lib 't/lib';
 
 use Bench         qw(codes_file fill_links median report scaled start_node wrk zipf_file);
-use List::Util    qw(sum0);
+use List::Util    qw(max sum0);
 use Stack         qw(build_folder read_file wait_until);
 use Stack::Clicks qw(metric settle spool_files spool_folder);
 use Time::HiRes   qw(time);
 
 sub redirects ($node) { return sum0 map { metric( $node, 'requests_total', result => $_ ) } qw(ok stale) }
 sub stored ($store) { return $store->sql('SELECT COALESCE(SUM(clicks), 0) FROM shortlink_totals') }
+
+sub freshness ( $store, $node ) {
+    $node->create( code => 'fresh' );
+    my @waits;
+    for my $clicks ( 1 .. 3 ) {
+        my $started = time;
+        $node->get('/fresh');
+        wait_until( 'the click', sub { $node->api( GET => 'links/fresh' )->{json}{clicks} == $clicks } );
+        push @waits, time - $started;
+    }
+    report 'From a click to the link\'s count, ' . $store->name, '%.1f s at most', max @waits;
+    return;
+}
 
 sub backlog ( $store, $node, $what, $file ) {
     my ( $served, $kept ) = ( redirects($node), stored($store) );
@@ -61,6 +74,7 @@ for my $kind (qw(SQLite MariaDB)) {
     my $store = "Stack::$kind"->start;
     my $node  = start_node( store => $store, http => 'shortlink_zone 64m;' );
     my @codes = fill_links( $node, scaled(100_000) );
+    freshness( $store, $node );
     backlog( $store, $node, @codes . ' Zipf links', zipf_file( \@codes ) );
     backlog( $store, $node, 'one hot link',         codes_file( $codes[0] ) );
     stats_time( $store, $node );

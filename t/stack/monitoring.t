@@ -55,7 +55,7 @@ is $node->run_client( 'sh', '-c', 'promtool check metrics <"$0"', write_file( $n
 my $manual = read_file( project_root() . '/docs/monitoring.md' );
 is_deeply [ grep { $manual !~ /`$_[`{]/ } $text =~ /^# TYPE (\S+)/mg ], [], 'every metric is in the manual';
 
-my $results = $other->api( POST => 'batch', { links => [ map { { url => "https://example.com/$_/" . 'x' x 4000 } } 1 .. 300 ] } )->{json}{results};
+my $results = $other->api( POST => 'batch', { links => [ map { { url => "https://example.com/$_/" . 'x' x 4000 } } 1 .. 240 ] } )->{json}{results};
 $other->get("/$_->{code}") for @{$results};
 cmp_ok metric( $other, 'cache_evictions_total' ), '>',  0,                                        'a full cache counts its evictions';
 cmp_ok metric( $other, 'cache_used_bytes' ),      '<=', metric( $other, 'cache_capacity_bytes' ), 'and stays within its room';

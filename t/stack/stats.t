@@ -8,7 +8,7 @@ use Stack::Clicks qw(counts flood settle stats_at %AGENT);
 use Test::More;
 
 my $PROXY = 'set_real_ip_from 127.0.0.1; real_ip_header X-Forwarded-For; shortlink_country $http_x_country; shortlink_namespace $space;'
-    . ' map $http_x_space $space { "" default; default $http_x_space; }';
+    . ' shortlink_base_url https://s.example/; map $http_x_space $space { "" default; default $http_x_space; }';
 
 sub written ($time) { return strftime '%Y-%m-%dT%H:%M:%SZ', gmtime $time }
 
@@ -75,6 +75,7 @@ sub across_links ($node) {
     is_deeply [ @{$all}{qw(clicks bot_clicks links)}, sum0 map { $_->{links} } @{ $all->{links_created} } ], [ 37, 2, 2, 3 ],
         'an admin sees the clicks and the links of the namespace';
     is_deeply [ map {"$_->{code} $_->{clicks}"} @{ $all->{top_links} } ], [ 'b 10', 'a 7' ], 'top links are ranked, without the deleted';
+    is $all->{top_links}[0]{short_url}, 'https://s.example/b', 'behind a proxy their short URLs follow the base URL, without nginx\'s port';
     is_deeply [ map {"$_->{campaign}/$_->{channel} $_->{clicks}"} @{ $all->{campaigns} } ], [ 'autumn/ 10', 'spring/sms 5', 'spring/we chat 2' ],
         'campaigns are broken down by channel';
 
