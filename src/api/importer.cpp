@@ -7,6 +7,7 @@
 #include "core/crypto.hpp"
 #include "service/committer.hpp"
 #include "store/repeat_tables.hpp"
+#include "store/stats_table.hpp"
 
 namespace shortlink {
 namespace {
@@ -71,7 +72,8 @@ Result<Draft> Importer::make_draft(const ArchivedLink& archived) const {
     Link& link = draft.link;
     link.code = archived.code;
     link.owner = archived.owner.value_or(call_.caller.name);
-    link.updated_at = archived.updated_at;
+    // Without a code, the link is a new one, whose idle time must start now.
+    link.updated_at = archived.code.empty() ? Time() : archived.updated_at;
     if (archived.deleted) {
         link.space = scope.space;
         link.key_id = call_.caller.key_id;
@@ -110,7 +112,25 @@ void Importer::flush() {
     batch_.clear();
 }
 
+// A link that brings its old time of last edit, but not of its last click, would look idle and be purged. So its
+// arrival stands for a click, without counting as one.
+void Importer::restart_idle_time() const {
+    std::vector<TotalAddition> arrivals;
+    for (const Entry& entry : batch_) {
+        const Link& link = entry.draft.link;
+        if (link.updated_at != Time() && !entry.archived.deleted) {
+            arrivals.push_back({{link.space, link.code}, 0, current_time()});
+        }
+    }
+    // One order of locks for all writers.
+    std::ranges::sort(arrivals, {}, [](const TotalAddition& arrival) { return arrival.link.name; });
+    if (!arrivals.empty()) {
+        call_.node.store.transact(Purpose::general, [&](Connection& db) { add_to_totals(db, arrivals); });
+    }
+}
+
 std::vector<Importer::Entry*> Importer::create_links() {
+    restart_idle_time();
     std::vector<Entry*> entries;
     std::vector<Draft> drafts;
     for (Entry& entry : batch_) {

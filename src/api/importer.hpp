@@ -33,6 +33,7 @@ private:
 
     Result<Draft> make_draft(const ArchivedLink& archived) const;
     void flush();
+    void restart_idle_time() const;
     // These three return the entries whose code is taken.
     std::vector<Entry*> create_links();
     std::vector<Entry*> create_tombstones();

@@ -1,8 +1,7 @@
 use v5.36;
 use lib 't/lib';
 
-use JSON::PP;
-use Stack      qw(each_store finish is_problem read_file scratch_folder wait_until);
+use Stack      qw(each_store finish is_problem read_file scratch_folder);
 use Stack::Ctl qw(ctl ctl_json file_of);
 use Test::More;
 
@@ -46,6 +45,7 @@ each_store sub ($store) {
     my $new = start_node($store);
     is ctl( $new, import => $path )->{status}, 0, 'JSON Lines go into an empty store';
     is ctl( $new, qw(export --json) )->{out}, $archive, 'which then exports the same bytes';
+    cmp_ok $store->sql(q{SELECT last_clicked_at FROM shortlink_totals WHERE code = 'nobodys'}), '>=', $^T, 'an old link does not arrive idle';
     is_deeply [ map { $new->get("/$_")->{status} } qw(once gone locked) ], [ 410, 410, 401 ], 'what was used up, deleted or locked still is';
     is $new->request( POST => '/locked', body => 'password=sesame', headers => { 'content-type' => 'application/x-www-form-urlencoded' } )->{location},
         'https://example.com/', 'the password still opens its link';

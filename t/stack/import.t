@@ -92,7 +92,8 @@ each_store sub ($store) {
 };
 
 my $node = Stack::Nginx->start( store => Stack::SQLite->start,
-    locations => spaces() . ' location /small/api/ { shortlink_api; client_max_body_size 4k; }' );
+    locations => spaces() . ' location /small/api/ { shortlink_api; client_max_body_size 4k; }'
+        . ' location /paced/api/ { shortlink_api; shortlink_limit rate=1r/s; client_max_body_size 200; }' );
 
 subtest 'refused rows' => sub {
     my @rows = ( 'api,https://example.com/', 'script,javascript:alert(1)', 'loop,' . $node->url('/abc'), 'wide,https://example.com/,1,b',
@@ -131,6 +132,9 @@ subtest 'large files' => sub {
     ( $problem, $report ) = ctl_json( $node, in_space( $node, 'small' ), import => file_of($file) );
     is_deeply [ @{$problem}{qw(line error)}, counts($report) ], [ 51, 'too_large', '99 0 0 1' ], 'chunks shrink to the size that the server takes';
 
+    $file = join q{}, "code,url\n", map { "p$_,https://example.com/\n" } 1 .. 6;
+    is counts( scalar ctl_json( $node, in_space( $node, 'paced' ), import => file_of($file) ) ), '6 0 0 0', 'a busy server is waited for';
+
     my @on_terminal = ( 'sh', '-c', 'exec script -qec "$0 $*" /dev/null' );
     like ctl( $node, { under => \@on_terminal }, import => "$SAMPLES/dub.csv" )->{out}, qr/\[#+\] 100% 2 created/, 'a terminal shows a bar';
     is ctl( $node, import => "$SAMPLES/dub.csv" )->{err}, q{}, 'and a file does not';
@@ -138,6 +142,6 @@ subtest 'large files' => sub {
 
 is_problem $node->api( POST => 'import', "url\nhttps://example.com/", key => undef ), 401, 'missing_key', qr/./, 'importing needs a key';
 is_problem $node->api( POST => 'import', q{} ), 400, 'invalid_request', qr/empty/, 'an empty file is refused';
-is_problem $node->api( POST => 'import', "a.example\n" x 100_001 ), 413, 'too_large', qr/100000|larger/, 'and so is one of too many rows';
+is_problem $node->api( POST => 'import', "a.example\n" x 100_001 ), 413, 'too_large', qr/limit is 100000/, 'and so is one of too many rows';
 
 finish;

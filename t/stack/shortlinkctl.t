@@ -1,6 +1,7 @@
 use v5.36;
 use lib 't/lib';
 
+use JSON::PP;
 use Stack      qw(finish free_port project_root read_file wait_until);
 use Stack::Ctl qw(ctl ctl_json file_of);
 use Test::More;

@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "core/transfer/cell_time.hpp"
+#include "core/transfer/cell_values.hpp"
 #include "core/transfer/link_row.hpp"
 
 namespace shortlink {
@@ -16,6 +17,11 @@ constexpr std::size_t most_domains_named = 10;
 Problem unreadable(std::string detail) { return {Error::invalid_request, std::move(detail)}; }
 
 bool is_blank_cell(const std::string& cell) { return trim(cell).empty(); }
+
+bool is_filler_cell(const std::string& cell) { return trim(cell).find_first_not_of('-') == std::string_view::npos; }
+
+// With the space, since a URL may start with two slashes.
+bool is_json_comment(std::string_view line) { return trim(line).starts_with("// "); }
 
 // Also the fence around text that was copied from Markdown, and the end-of-file byte of DOS.
 bool holds_nothing(std::string_view line) {
@@ -39,7 +45,20 @@ Problem line_fault(const TextLine& line) {
 
 Result<Json> read_json_line(std::string_view text) {
     Result<Json> fields = parse_json(text);
-    return !fields || fields->is_object() ? std::move(fields) : unreadable("the line is not a JSON object");
+    if (!fields || !fields->is_object()) {
+        return fields ? unreadable("the line is not a JSON object") : fields.problem();
+    }
+    // Tools that convert tables write 12 as 12.0 or as "12".
+    for (const char* name : {"clicks", "spent_clicks", "max_clicks", "redirect_status"}) {
+        const auto value = fields->find(name);
+        if (value != fields->end() && (value->is_string() || value->is_number_float())) {
+            const std::string spelt = value->is_string() ? value->get<std::string>() : dump_json(*value) + "e0";
+            if (const std::optional<std::int64_t> count = read_count(spelt)) {
+                *value = static_cast<std::uint64_t>(*count);
+            }
+        }
+    }
+    return fields;
 }
 
 TextLines lines_from_start(std::istream& in, const ReadOptions& options) {
@@ -89,6 +108,9 @@ Refusal LinkFile::check_encoding() {
 Result<TextLines> LinkFile::start_at_rows() {
     TextLines lines = lines_from_start(*in_, options_);
     std::optional<TextLine> first = next_filled_line(lines);
+    while (first && is_json_comment(first->text)) {
+        first = next_filled_line(lines);
+    }
     if (!first) {
         // An export of no links is empty in JSON Lines.
         format_ = options_.format.value_or(FileFormat::csv);
@@ -150,7 +172,9 @@ void LinkFile::read(const Visitor& visit) {
         } else if (line->fault != TextLine::Fault::none) {
             visit(line->number, line_fault(*line));
         } else if (format_ == FileFormat::jsonl) {
-            visit(line->number, read_json_line(line->text));
+            if (!is_json_comment(line->text)) {
+                visit(line->number, read_json_line(line->text));
+            }
         } else if (const std::string url = listed_url(line->text); !url.empty()) {
             visit(line->number, Json{{"url", url}});
         }
@@ -165,7 +189,11 @@ void LinkFile::read_table_row(const TextLine& line, TextLines& lines, const Visi
     if (!cells) {
         return visit(line.number, unreadable(R"(a quote is not closed; inside quotes, a quote is written "")"));
     }
-    if (std::ranges::all_of(*cells, is_blank_cell) || *cells == layout_.header) {
+    if (std::ranges::all_of(*cells, is_filler_cell) || *cells == layout_.header) {
+        return;
+    }
+    if (is_sum(*cells)) {
+        sum_line_ = line.number;
         return;
     }
     if (const Refusal refusal = check_width(*cells, line)) {
@@ -197,6 +225,21 @@ Refusal LinkFile::check_width(const Cells& cells, const TextLine& line) const {
     return {};
 }
 
+// A row that starts with the word and has no destination.
+bool LinkFile::is_sum(const Cells& cells) const {
+    const auto label = std::ranges::find_if_not(cells, is_blank_cell);
+    const std::string word = ascii_lower(trim(*label).substr(0, trim(*label).find(':')));
+    if (word != "total" && word != "totals" && word != "grand total" && word != "sum") {
+        return false;
+    }
+    for (std::size_t i = 0; i < std::min(cells.size(), layout_.columns.size()); ++i) {
+        if (layout_.columns[i] != nullptr && layout_.columns[i]->field == "url") {
+            return &cells[i] == &*label || is_filler_cell(cells[i]);
+        }
+    }
+    return true;
+}
+
 bool LinkFile::is_wanted(Json& fields) {
     const std::string domain = fields.value("domain", "");
     fields.erase("domain");
@@ -222,6 +265,9 @@ std::vector<std::string> LinkFile::notes() const {
     if (!unread.empty() && !layout_.has("code") && !layout_.has("short_url")) {
         notes.push_back(concat("no column is known to hold codes, so new ones are made; to keep old ones, use ",
                                options_.spell("columns", "code=HEADING")));
+    }
+    if (sum_line_ > 0) {
+        notes.push_back(concat("line ", sum_line_, " holds totals, and is not read"));
     }
     std::vector<std::string> domains;
     std::ranges::transform(domains_, std::back_inserter(domains), quote);

@@ -38,6 +38,7 @@ private:
     Refusal survey_rows();
     void read_table_row(const TextLine& line, TextLines& lines, const Visitor& visit);
     Refusal check_width(const Cells& cells, const TextLine& line) const;
+    bool is_sum(const Cells& cells) const;
     bool is_wanted(Json& fields);
 
     std::istream* in_;
@@ -48,6 +49,7 @@ private:
     std::int64_t last_line_ = 0;
     std::set<std::string> domains_;  // The first few.
     std::int64_t on_other_domains_ = 0;
+    std::int64_t sum_line_ = 0;  // The last row of totals.
 };
 
 // The URL on a line of a plain list. Empty for a blank line or a comment.

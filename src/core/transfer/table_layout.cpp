@@ -77,10 +77,13 @@ HeaderCandidate read_as_header(std::string_view line, char separator, const Head
     HeaderCandidate candidate{{separator, split_csv_line(line, separator).value_or(Cells())}};
     TableLayout& layout = candidate.layout;
     layout.columns.resize(layout.header.size());
+    // Beside "target", a "source" is a code, as YOURLS's plugin has it. Elsewhere it is where visitors come from.
+    const bool has_target = std::ranges::count(layout.header, "target", plain_heading) > 0;
     std::multimap<std::size_t, std::size_t> by_rank;
     for (std::size_t i = 0; i < layout.header.size(); ++i) {
         const auto found = index.find(plain_heading(layout.header[i]));
-        if (found != index.end() && found->second.first != nullptr) {
+        if (found != index.end() && found->second.first != nullptr &&
+            (found->first != "source" || has_target || found->second.second == 0)) {
             by_rank.emplace(found->second.second, i);
         }
     }

@@ -112,6 +112,20 @@ TEST(a_list_keeps_the_commas_in_its_urls) {
     }
 }
 
+TEST(rows_of_totals_and_of_dashes_are_no_links) {
+    EXPECT_EQUAL(links_in("code,url,clicks\n,,-\ntotal,u,1\nTotal:,,1\n"), "1 total u\n");
+}
+
+TEST(a_source_is_a_code_only_beside_a_target) {
+    EXPECT_EQUAL(links_in("source,target\na,u\n"), "a u\n");
+    EXPECT_EQUAL(links_in("source,url\nnewsletter,u\n"), "u\n");
+}
+
+TEST(json_lines_may_have_comments_and_counts_from_a_table) {
+    EXPECT_EQUAL(links_in("// today\n{\"clicks\":12.0}\n{\"clicks\":\"1,234\"}\n{\"clicks\":1.234}\n"),
+                 "12\n1234\n1.234\n");
+}
+
 TEST(rows_can_be_chosen_by_domain) {
     const std::string text = "short link,destination url\nhttps://a.example/x,u\nhttps://b.example/x,v\n";
     EXPECT_EQUAL(links_in(text, {.domain = "b.example"}), "x v\n");
@@ -147,7 +161,7 @@ TEST(any_cells_come_back_from_csv_and_none_is_a_formula) {
     }
 }
 
-TEST(no_damage_to_a_file_crashes_the_reader) {
+TEST(a_damaged_file_yields_only_utf8) {
     auto random = unit::seeded_random();
     const std::string whole =
         "sep=,\nlink,custom link,long url,tags,date,clicks,rules\ns.example/a,\"[\"\"b\"\",1]\",u,a|b,5 Mar 2024 1:00 "
@@ -158,7 +172,7 @@ TEST(no_damage_to_a_file_crashes_the_reader) {
             text[random() % text.size()] =
                 random() % 4 == 0 ? static_cast<char>(random()) : whole[random() % whole.size()];
         }
-        EXPECT(!links_in(text, {.encoding = "utf-8"}).empty());
+        EXPECT(is_utf8(links_in(text, {.encoding = "utf-8"})));
     }
 }
 
