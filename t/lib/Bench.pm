@@ -30,9 +30,9 @@ sub median (@values) {
     return ( $sorted[ $#sorted / 2 ] + $sorted[ @sorted / 2 ] ) / 2;
 }
 
-# Takes the options of Stack::Nginx. One worker, unless they say otherwise.
+# Takes the options of Stack::Nginx. One worker, unless they ask for a second, which shares the load's core.
 sub start_node (%options) {
-    my $mask = '1' . '0' x $SERVER_CORE;
+    my $mask = join q{ }, map { '1' . '0' x $_ } ( $SERVER_CORE, $LOAD_CORE )[ 0 .. ( $options{workers} // 1 ) - 1 ];
     return Stack::Nginx->start(
         workers => 1, quiet => 1, %options,
         main => "worker_cpu_affinity $mask;" . ( $options{main} // q{} ),
