@@ -15,7 +15,7 @@ namespace {
 Problem invalid_code(std::string detail) { return {Error::invalid_code, std::move(detail), "code"}; }
 
 bool is_emoji_part(std::int32_t point) {
-    const int kind = utf8proc_get_property(point)->boundclass;
+    const unsigned kind = utf8proc_get_property(point)->boundclass;
     const bool skin_tone = point >= 0x1f3fb && point <= 0x1f3ff;
     const bool flag_tag = point >= 0xe0020 && point <= 0xe007f;
     return kind == UTF8PROC_BOUNDCLASS_EXTENDED_PICTOGRAPHIC || kind == UTF8PROC_BOUNDCLASS_REGIONAL_INDICATOR ||
