@@ -211,8 +211,8 @@ export const chinese = {
   'Time': '时间',
   'Address': 'IP 地址',
   'Referrer': '来源',
-  'Single clicks are kept only where the server has “shortlink_clicks log”.':
-    '仅当服务器配置了“shortlink_clicks log”时才会保留每次点击的记录。',
+  'None so far. Single clicks are kept only where the server has “shortlink_clicks log”.':
+    '暂无记录。仅当服务器配置了“shortlink_clicks log”时才会保留每次点击的记录。',
 
   // Import and export
   'Import': '导入',

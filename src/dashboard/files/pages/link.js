@@ -67,7 +67,11 @@ function clickLog(code, signal) {
     },
     draw: (clicks) => h('div', { class: 'log' }, table(headings, clicks.map(row))),
     empty: () =>
-      h('p', { class: 'soft' }, t('Single clicks are kept only where the server has “shortlink_clicks log”.')),
+      h(
+        'p',
+        { class: 'soft' },
+        t('None so far. Single clicks are kept only where the server has “shortlink_clicks log”.'),
+      ),
   });
   return card(t('Latest clicks'), log.element);
 }

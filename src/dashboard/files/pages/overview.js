@@ -2,7 +2,7 @@
 import { addressOf } from '../lib/address.js';
 import { call } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { formatNumber, shortName } from '../lib/format.js';
+import { formatNumber } from '../lib/format.js';
 import { t } from '../lib/language.js';
 import { card, figureRow, pageHeading } from '../parts/controls.js';
 import { emptyState, loadedPart } from '../parts/feedback.js';
@@ -50,7 +50,7 @@ async function overview(stats, signal) {
     ];
   }
   const topLinks = stats.top_links.map((link) => ({
-    name: link.title ? `${link.code} · ${link.title}` : shortName(link),
+    name: `${link.code} · ${link.title ?? link.url}`,
     clicks: link.clicks,
     href: addressOf('link', { code: link.code }),
   }));

@@ -71,14 +71,16 @@ export function rankingCards(stats) {
   /** @param {string} device */
   const deviceName = (device) =>
     translateWord({ desktop: 'Desktop', mobile: 'Mobile', tablet: 'Tablet', other: 'Other' }, device);
+  /** @param {string} family */
+  const familyName = (family) => translateWord({ Other: 'Other' }, family);
   /** @type {[string, Entry[]][]} */
   const lists = [
     [t('Referrers'), referrers],
     [t('Countries'), entries('countries', (code) => displayName('region', code))],
     [t('Devices'), entries('devices', deviceName)],
     [t('Languages'), entries('languages', (code) => displayName('language', code))],
-    [t('Browsers'), entries('browsers')],
-    [t('Systems'), entries('systems')],
+    [t('Browsers'), entries('browsers', familyName)],
+    [t('Systems'), entries('systems', familyName)],
     [t('Channels'), entries('channels')],
   ];
   if (stats.destinations.length > 0) {
