@@ -98,7 +98,7 @@ Json report_to_json(const ClickReport& report, const StatsQuery& query) {
 
 Stats stats_for(const Call& call) { return {call.node, call.request.scope, call.caller}; }
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+Json null_if_blank(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Result<Response> get_link_stats(Call& call) {
     const Result<StatsQuery> query = read_stats_query(call.query({"from", "to", "interval", "limit"}));
@@ -124,7 +124,7 @@ Result<Response> get_overall_stats(Call& call) {
         top_links.push_back({{"code", link.code},
                              {"short_url", call.request.scope.short_url(link.code)},
                              {"url", link.url},
-                             {"title", text_or_null(link.title)},
+                             {"title", null_if_blank(link.title)},
                              {"clicks", clicks}});
     }
     Json& campaigns = json["campaigns"] = Json::array();
@@ -165,14 +165,14 @@ Result<Response> list_clicks(Call& call) {
     Json clicks = Json::array();
     for (const LoggedClick& click : page.clicks) {
         clicks.push_back({{"time", format_time(whole_seconds(click.time))},
-                          {"ip", text_or_null(click.ip)},
-                          {"referrer", text_or_null(click.referrer)},
-                          {"user_agent", text_or_null(click.user_agent)},
-                          {"language", text_or_null(click.language)},
-                          {"accept", text_or_null(click.accept)}});
+                          {"ip", null_if_blank(click.ip)},
+                          {"referrer", null_if_blank(click.referrer)},
+                          {"user_agent", null_if_blank(click.user_agent)},
+                          {"language", null_if_blank(click.language)},
+                          {"accept", null_if_blank(click.accept)}});
     }
     const std::string next = page.next ? concat(page.next->time.time_since_epoch().count(), "-", page.next->id) : "";
-    return json_response(200, {{"clicks", std::move(clicks)}, {"next_cursor", text_or_null(next)}});
+    return json_response(200, {{"clicks", std::move(clicks)}, {"next_cursor", null_if_blank(next)}});
 }
 
 // Only the event loop knows the state of Redis.
