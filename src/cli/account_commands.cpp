@@ -7,14 +7,13 @@
 namespace shortlink::cli {
 namespace {
 
-using enum Option::Kind;
-
 std::string user_path(const std::string& name) { return "users/" + path_segment(name); }
 
 std::vector<std::string> user_fields() { return {"name", "admin", "blocked", "has_password", "created_at"}; }
 std::vector<std::string> block_fields() { return {"id", "ip", "domain", "created_at", "reason"}; }
 
 Options user_switches() {
+    using enum Option::Kind;
     return {{"admin", "--admin,!--no-admin", flag, "", "Let the user reach all links, users and blocks"},
             {"blocked", "--block,!--unblock", flag, "", "Stop the user's keys and links"}};
 }
@@ -62,6 +61,7 @@ int run_user_delete(Client& client, const Arguments& arguments) {
 }
 
 Command user_command() {
+    using enum Option::Kind;
     const Option name{"name", "USER", operand, "", "The user's name"};
     const Options settings =
         Options{name, {"password_file", "--password-file", text, "PATH", "A file that holds the password; - asks"}} +
@@ -81,6 +81,7 @@ Command user_command() {
 }
 
 Options key_field_options() {
+    using enum Option::Kind;
     return {
         {"label", "--label", text, "TEXT", "What the key is for"},
         {"expires_at", "--expires-at", text, "TIME", "When it stops working"},
@@ -88,6 +89,7 @@ Options key_field_options() {
 }
 
 Options quota_options() {
+    using enum Option::Kind;
     return {{"creates", "--creates", number, "N", "Quota: new links in each period"},
             {"redirects", "--redirects", number, "N", "Quota: redirects of the key's links in each period"},
             {"period", "--period", text, "PERIOD", "minute, hour, day or month"}};
@@ -127,6 +129,7 @@ int run_key_delete(Client& client, const Arguments& arguments) {
 }
 
 Command key_command() {
+    using enum Option::Kind;
     const Option name{"name", "USER", operand, "", "The user's name"};
     const Option token{"token_file", "--token-file", text, "PATH",
                        "Make the old shortener's token in this file a key; - asks"};
@@ -146,6 +149,7 @@ Command key_command() {
 }
 
 Options block_options() {
+    using enum Option::Kind;
     return {{"ip", "--ip", text, "CIDR", "An address or a range, whose clients are refused"},
             {"domain", "--domain", text, "HOST", "A destination domain, with its subdomains"},
             {"reason", "--reason", text, "TEXT", "A note for other admins"}};
@@ -170,6 +174,7 @@ int run_block_delete(Client& client, const Arguments& arguments) {
 }
 
 Command block_command() {
+    using enum Option::Kind;
     return {{"block"},
             "Manage blocked addresses and destination domains",
             {},

@@ -14,13 +14,12 @@
 namespace shortlink::cli {
 namespace {
 
-using enum Option::Kind;
-
 constexpr std::size_t urls_per_batch = 500;
 constexpr std::int64_t links_listed = 50;
 
 // Those that the API takes as they are.
 Options link_field_options() {
+    using enum Option::Kind;
     return {
         {"title", "--title", text, "TEXT", "A title"},
         {"tags", "--tag", list, "TAG", "A tag; may repeat"},
@@ -39,6 +38,7 @@ Options link_field_options() {
 }
 
 Options link_setting_options() {
+    using enum Option::Kind;
     return link_field_options() +
            Options{
                {"password_file", "--password-file", text, "PATH", "Visitors need the password in this file; - asks"},
@@ -46,6 +46,7 @@ Options link_setting_options() {
 }
 
 Options creation_options() {
+    using enum Option::Kind;
     return {
         {"code", "--code", text, "CODE", "An alias, in place of a generated code"},
         {"code_length", "--length", number, "N", "The length of the generated code"},
@@ -171,7 +172,8 @@ int run_create(Client& client, const Arguments& arguments) {
     if (arguments.text("password_file") == "-" && urls.front() == "-") {
         throw UsageError("standard input cannot hold both the password and the URLs");
     }
-    Json settings = read_link_settings(arguments, creation_options() + Options{{"url", "", text, "", ""}});
+    Json settings =
+        read_link_settings(arguments, creation_options() + Options{{"url", "", Option::Kind::text, "", ""}});
     if (urls.size() == 1 && urls.front() != "-") {
         print_created(arguments, client.call({"POST", "links", dump_json(settings)}));
         return all_done;
@@ -189,7 +191,7 @@ int run_get(Client& client, const Arguments& arguments) {
 }
 
 int run_edit(Client& client, const Arguments& arguments) {
-    Json changes = read_link_settings(arguments, {{"url", "", text, "", ""}});
+    Json changes = read_link_settings(arguments, {{"url", "", Option::Kind::text, "", ""}});
     for (std::string field : arguments.list("clear")) {
         std::replace(field.begin(), field.end(), '-', '_');
         if (changes.contains(field) && !changes[field].is_null()) {
@@ -219,6 +221,7 @@ int run_list(Client& client, const Arguments& arguments) {
 }  // namespace
 
 Options list_filter_options() {
+    using enum Option::Kind;
     return {
         {"q", "-q,--search", text, "TEXT", "Part of the code, the URL, the title or a tag"},
         {"tag", "--tag", text, "TAG", "Only links with this tag"},
@@ -235,6 +238,7 @@ std::string link_path(const std::string& code) {
 }
 
 std::vector<Command> link_commands() {
+    using enum Option::Kind;
     const Option code{"code", "CODE", operand, "", "The link's code"};
     return {
         {{"create"},
