@@ -64,19 +64,34 @@ Result<Caller> Access::authenticate(std::string_view key, std::string_view clien
 
 Result<Caller> Access::authenticate_signature(const std::function<bool(std::string_view token)>& matches,
                                               std::string_view client) {
-    const std::string& admin_key = node_.settings.admin_key;
-    const std::string token = !admin_key.empty() && matches(admin_key) ? admin_key : "";
+    const std::string token = find_signing_token(matches, client);
+    return limit_failures(token, client, [&] {
+        return token.empty() ? Problem{Error::wrong_key, "the signature fits no key that has timed_signatures"}
+                             : find_caller(token);
+    });
+}
+
+// Empty if there is none.
+std::string Access::find_signing_token(const std::function<bool(std::string_view token)>& matches,
+                                       std::string_view client) {
+    if (const std::string& admin_key = node_.settings.admin_key; !admin_key.empty() && matches(admin_key)) {
+        return admin_key;
+    }
     const auto read = [&] { return std::optional(node_.store.read(Purpose::access, load_signing_keys)); };
-    return limit_failures(token, client, [&]() -> Result<Caller> {
-        if (!token.empty()) {
-            return find_caller(token);
-        }
+    try {
         const auto keys = signing_keys_.find_or_fill("", read);
         const auto key =
             std::find_if(keys->begin(), keys->end(), [&](const ApiKey& k) { return matches(k.signing_token); });
-        return key != keys->end() ? find_caller(key->signing_token)
-                                  : Problem{Error::wrong_key, "the signature fits no key that has timed_signatures"};
-    });
+        return key != keys->end() ? key->signing_token : "";
+    } catch (const StoreError&) {
+        // Even this answer tells that the signature is not the admin's.
+        Attempt attempt = Attempt::at_key(node_.zone, client, "");
+        if (attempt.admit()) {
+            return "";
+        }
+        attempt.fail();
+        throw;
+    }
 }
 
 Result<Caller> Access::limit_failures(std::string_view key, std::string_view client,
@@ -90,7 +105,7 @@ Result<Caller> Access::limit_failures(std::string_view key, std::string_view cli
         // A key that has worked before is no guess, though it may have been revoked since.
         if (!caller && caller.problem().error == Error::wrong_key && !attempt.is_familiar()) {
             attempt.fail();
-        } else if (caller && !key.empty()) {
+        } else if (caller) {
             attempt.succeed();
         }
         return caller;

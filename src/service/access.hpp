@@ -56,6 +56,7 @@ private:
     };
 
     Result<Caller> find_caller(std::string_view key);
+    std::string find_signing_token(const std::function<bool(std::string_view token)>& matches, std::string_view client);
     Result<Caller> limit_failures(std::string_view key, std::string_view client,
                                   const std::function<Result<Caller>()>& find);
     Result<User> hash_and_compare(std::string_view name, std::string_view password, std::string_view client);

@@ -1,0 +1,70 @@
+# What blocks and limits cost a redirect, and how fast a block and a revocation reach another node.
+use v5.36;
+
+use Bench           qw(alternate codes_file cpu_ratios fill_links median private_bytes report scaled start_node zipf_file);
+use List::Util      qw(max);
+use Stack::Accounts qw(add_key must);
+use Time::HiRes     qw(sleep time);
+
+my $SETTINGS = 'shortlink_zone 64m; shortlink_clicks off;';
+
+# Half are domains. The others are ranges of 17 lengths for each address family, none of which holds the client.
+sub nth_block ($n) {
+    return { domain => "bad-$n.example" } if $n % 2;
+    return { ip => sprintf '2001:db8:%x:%x::/%d', $n >> 16, $n & 0xffff, 64 + $n % 17 } if $n % 4;
+    return { ip => sprintf '%d.%d.%d.0/%d', 128 + $n % 89, ( $n >> 2 ) % 251, ( $n >> 10 ) % 256, 16 + $n % 17 };
+}
+
+sub milliseconds_until ($condition) {
+    my $start = time;
+    until ( $condition->() ) {
+        die "a change did not arrive\n" if time > $start + 10;
+        sleep 0.002;
+    }
+    return 1000 * ( time - $start );
+}
+
+# Blocks hold for a whole store, so the node with blocks gets a copy of the other's.
+my @stores = map { Stack::MariaDB->start } 1, 2;
+my $plain  = start_node( store => $stores[0], http => $SETTINGS );
+my @codes  = fill_links( $plain, scaled(100_000) );
+my $dump   = $stores[0]->run_client( $stores[0]->client('mariadb-dump'), 'shortlink' ) // die "cannot copy the store\n";
+$stores[1]->sql("$dump\nDO 0");
+my $blocking = start_node( store => $stores[1], http => $SETTINGS );
+my $limiting = start_node( store => $stores[0], http => "$SETTINGS shortlink_limit rate=10000000r/s ban=1s; shortlink_limit rate=10000000r/m;" );
+
+my $count   = scaled(100_000);
+my @numbers = ( 1 .. $count );
+while ( my @batch = splice @numbers, 0, 1000 ) {
+    must $blocking->api( POST => 'blocks/batch', { blocks => [ map { nth_block($_) } @batch ] }, raw => 1 );
+}
+
+my @nodes = ( $plain, $blocking, $limiting );
+alternate( codes_file(@codes), scaled(6), $_ ) for @nodes;
+my ( $with_blocks, $with_limits ) = cpu_ratios( zipf_file( \@codes ), scaled(20), \@nodes );
+report( "Hit in shared memory, $count blocks against none", '%.3f (CPU)', $with_blocks );
+report( 'Hit in shared memory, two limits against none',    '%.3f (CPU)', $with_limits );
+report( 'A worker\'s private memory without and with those blocks', '%.1f MB, %.1f MB', map { private_bytes($_) / 1e6 } $plain, $blocking );
+$_->stop for $plain, $limiting;
+
+my $other  = start_node( store => $stores[1], http => $SETTINGS );
+my $visit  = sub ($status) { sub { $other->get("/$codes[0]")->{status} == $status } };
+report( 'A new node\'s first redirect, with those blocks', '%.0f ms', milliseconds_until( $visit->(302) ) );
+
+my ( @blocks, @revocations );
+for ( 1 .. scaled(50) ) {
+    sleep rand 0.1;
+    my $block = must $blocking->api( POST => 'blocks', { domain => 'example.com' } );
+    push @blocks, milliseconds_until( $visit->(403) );
+    must $blocking->api( DELETE => "blocks/$block->{id}" );
+    milliseconds_until( $visit->(302) );
+
+    my $key  = add_key( $blocking, 'admin' );
+    my $call = sub { $other->api( GET => 'me', undef, key => $key->{key} ) };
+    sleep 0.1 + rand 0.1;
+    must $call->();
+    must $blocking->api( DELETE => "users/admin/keys/$key->{id}" );
+    push @revocations, milliseconds_until( sub { $call->()->{status} == 401 } );
+}
+report( 'A block reaches another node',       '%.0f ms (median), %.0f ms (most)', median(@blocks),      max @blocks );
+report( 'A revoked key reaches another node', '%.0f ms (median), %.0f ms (most)', median(@revocations), max @revocations );
