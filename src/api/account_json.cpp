@@ -72,9 +72,9 @@ Result<Quota> read_quota(const Json& value, std::string_view field) {
     return read && !quota.is_set() ? field_problem(field, R"(needs "creates" or "redirects")") : read;
 }
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+Json remark_to_json(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
-Json number_or_null(std::optional<std::int64_t> number) { return number ? Json(*number) : Json(); }
+Json allowance_to_json(std::optional<std::int64_t> number) { return number ? Json(*number) : Json(); }
 
 }  // namespace
 
@@ -137,15 +137,15 @@ Json user_to_json(const User& user) {
 Json key_to_json(const KeyUsage& usage) {
     const ApiKey& key = usage.key;
     Json json{{"id", key.id},
-              {"label", text_or_null(key.label)},
+              {"label", remark_to_json(key.label)},
               {"created_at", format_time(key.created_at)},
               {"expires_at", key.expires_at ? Json(format_time(*key.expires_at)) : Json()},
               {"timed_signatures", !key.signing_token.empty()},
               {"quota", nullptr},
               {"usage", nullptr}};
     if (key.quota.is_set()) {
-        json["quota"] = {{"creates", number_or_null(key.quota.creates)},
-                         {"redirects", number_or_null(key.quota.redirects)},
+        json["quota"] = {{"creates", allowance_to_json(key.quota.creates)},
+                         {"redirects", allowance_to_json(key.quota.redirects)},
                          {"period", name_of(key.quota.period)}};
         json["usage"] = {{"creates", key.quota.creates ? Json(usage.creates) : Json()},
                          {"redirects", key.quota.redirects ? Json(usage.redirects) : Json()},
@@ -157,7 +157,7 @@ Json key_to_json(const KeyUsage& usage) {
 Json block_to_json(const Block& block) {
     return {{"id", block.id()},
             {block.kind == Block::Kind::address ? "ip" : "domain", block.value},
-            {"reason", text_or_null(block.reason)},
+            {"reason", remark_to_json(block.reason)},
             {"created_at", format_time(block.created_at)}};
 }
 

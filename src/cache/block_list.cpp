@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "core/crypto.hpp"
 #include "core/text.hpp"
@@ -12,7 +13,15 @@
 namespace shortlink {
 namespace {
 
-constexpr std::size_t block_sieve_bits = std::size_t{1} << 21U;
+constexpr std::size_t block_sieve_words = 32768;
+// Sets equal values of different kinds or prefix lengths far apart.
+constexpr std::uint64_t block_print_step = 0x9e3779b97f4a7c15;
+
+// Three bits of one word, so that a test reads one cache line.
+std::uint64_t block_sieve_bits(std::uint64_t print) {
+    constexpr std::uint64_t one = 1;
+    return one << (print >> 58U) | one << (print >> 52U & 63U) | one << (print >> 46U & 63U);
+}
 
 }  // namespace
 
@@ -25,12 +34,13 @@ void BlockList::apply(const Block& block) {
     if (kind >= counts_.size() || (is_address && !range)) {
         return;
     }
-    const std::uint64_t print = print_of(block.kind, range ? range->as_bytes() : block.value);
+    const std::uint64_t print =
+        range ? print_of(std::bit_cast<Words>(range->bytes), range->length) : print_of(block.kind, block.value);
     if (block.lifted ? prints_.erase(print) == 0 : !prints_.insert(print).second) {
         return;
     }
-    sieve_.resize(block_sieve_bits);
-    sieve_[print % block_sieve_bits] = true;
+    sieve_.resize(block_sieve_words);
+    sieve_[print % block_sieve_words] |= block_sieve_bits(print);
     block.lifted ? --counts_[kind] : ++counts_[kind];
     if (range) {
         count_prefix(*range, !block.lifted);
@@ -39,12 +49,15 @@ void BlockList::apply(const Block& block) {
 
 bool BlockList::blocks_address(const IpRange& address) const {
     const std::vector<Prefix>& prefixes = address.is_ipv4() ? ipv4_prefixes_ : ipv6_prefixes_;
+    const auto words = std::bit_cast<Words>(address.bytes);
     return std::any_of(prefixes.begin(), prefixes.end(), [&](const Prefix& prefix) {
-        return holds(print_of(Block::Kind::address, address.widened(prefix.length).as_bytes()));
+        return holds(print_of({words[0] & prefix.mask[0], words[1] & prefix.mask[1]}, prefix.length));
     });
 }
 
-bool BlockList::holds(std::uint64_t print) const { return sieve_[print % block_sieve_bits] && prints_.contains(print); }
+bool BlockList::holds(std::uint64_t print) const {
+    return (block_sieve_bits(print) & ~sieve_[print % block_sieve_words]) == 0 && prints_.contains(print);
+}
 
 bool BlockList::blocks_host_of(std::string_view url) const {
     const std::optional<UrlParts> parts = split_url(url);
@@ -63,7 +76,12 @@ bool BlockList::blocks_host_of(std::string_view url) const {
 }
 
 std::uint64_t BlockList::print_of(Block::Kind kind, std::string_view value) const {
-    return XXH3_64bits_withSeed(value.data(), value.size(), seed_ + static_cast<std::uint64_t>(kind));
+    return XXH3_64bits_withSeed(value.data(), value.size(), seed_) -
+           static_cast<std::uint64_t>(kind) * block_print_step;
+}
+
+std::uint64_t BlockList::print_of(Words network, unsigned length) const {
+    return XXH3_64bits_withSeed(network.data(), sizeof network, seed_) + length * block_print_step;
 }
 
 void BlockList::count_prefix(const IpRange& range, bool added) {
@@ -71,7 +89,9 @@ void BlockList::count_prefix(const IpRange& range, bool added) {
     const auto found = std::find_if(prefixes.begin(), prefixes.end(),
                                     [&](const Prefix& prefix) { return prefix.length == range.length; });
     if (found == prefixes.end()) {
-        prefixes.push_back({range.length, 1});
+        IpRange ones;
+        ones.bytes.fill(0xff);
+        prefixes.push_back({std::bit_cast<Words>(ones.widened(range.length).bytes), range.length, 1});
     } else if (added) {
         ++found->ranges;
     } else if (--found->ranges == 0) {

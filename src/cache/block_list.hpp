@@ -29,8 +29,11 @@ public:
     bool is_deleted_user(std::string_view name) const { return holds(Block::Kind::deleted_user, name); }
 
 private:
-    // The prefix lengths in use, each with the number of its ranges.
+    using Words = std::array<std::uint64_t, 2>;
+
+    // A prefix length that is in use, and the number of its ranges.
     struct Prefix {
+        Words mask;
         std::uint8_t length;
         std::size_t ranges;
     };
@@ -39,14 +42,15 @@ private:
     bool holds(std::uint64_t print) const;
     bool blocks_host_of(std::string_view url) const;
     std::uint64_t print_of(Block::Kind kind, std::string_view value) const;
+    std::uint64_t print_of(Words network, unsigned length) const;
     void count_prefix(const IpRange& range, bool added);
 
     std::array<std::size_t, 4> counts_{};
     // Blocks are known by a 64-bit hash under a random seed, so nobody can aim at a collision.
     std::uint64_t seed_;
     std::unordered_set<std::uint64_t> prints_;
-    // One bit for each print ever added. Small enough for the CPU's cache, it answers most tests alone.
-    std::vector<bool> sieve_;
+    // A Bloom filter of all prints ever added. Small enough for the CPU's cache, it answers most tests alone.
+    std::vector<std::uint64_t> sieve_;
     std::vector<Prefix> ipv4_prefixes_;
     std::vector<Prefix> ipv6_prefixes_;
 };

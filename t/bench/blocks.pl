@@ -44,12 +44,13 @@ alternate( codes_file(@codes), scaled(6), $_ ) for @nodes;
 my ( $with_blocks, $with_limits ) = cpu_ratios( zipf_file( \@codes ), scaled(20), \@nodes );
 report( "Hit in shared memory, $count blocks against none", '%.3f (CPU)', $with_blocks );
 report( 'Hit in shared memory, two limits against none',    '%.3f (CPU)', $with_limits );
-report( 'A worker\'s private memory without and with those blocks', '%.1f MB, %.1f MB', map { private_bytes($_) / 1e6 } $plain, $blocking );
+my $without = private_bytes($limiting);
 $_->stop for $plain, $limiting;
 
 my $other  = start_node( store => $stores[1], http => $SETTINGS );
 my $visit  = sub ($status) { sub { $other->get("/$codes[0]")->{status} == $status } };
 report( 'A new node\'s first redirect, with those blocks', '%.0f ms', milliseconds_until( $visit->(302) ) );
+report( 'A worker\'s private memory without and with them', '%.1f MB, %.1f MB', $without / 1e6, private_bytes($other) / 1e6 );
 
 my ( @blocks, @revocations );
 for ( 1 .. scaled(50) ) {
