@@ -37,7 +37,11 @@ Json as_literal(const Json& value) {
     return parsed ? *parsed : value;
 }
 
-bool asks_for_nothing(const Json& value) { return value.empty() || value == "" || as_literal(value) == false; }
+bool is_blank(const Json& value) {
+    return value.is_null() || (value.is_string() && value.get_ref<const std::string&>().empty());
+}
+
+bool asks_for_nothing(const Json& value) { return value.empty() || is_blank(value) || as_literal(value) == false; }
 
 // Forms such as Shlink's own web client send every field, so those that ask for nothing are accepted.
 Refusal check_other_field(const std::string& name, const Json& value, const Scope& scope) {
@@ -90,23 +94,23 @@ Json short_url_to_json(const Link& link, const Scope& scope, std::uint64_t bot_c
 Result<Json> to_rest_fields(const Json& body, Intent intent, const Scope& scope) {
     const bool creating = intent == Intent::create;
     Json fields = creating ? Json{{"forward_query", true}, {"reuse", false}} : Json::object();
-    const bool has_slug = creating && !asks_for_nothing(body.value("customSlug", Json()));
+    const bool has_slug = creating && !is_blank(body.value("customSlug", Json()));
     std::string path_prefix;
     for (const auto& member : body.items()) {
         const std::string& name = member.key();
         const Json& value = member.value();
         const auto* known = std::find_if(counterparts.begin(), counterparts.end(),
                                          [&](const Counterpart& one) { return one.name == name; });
-        const bool is_blank = value.is_null() || value == "";
+        const bool blank = is_blank(value);
         if (name == "pathPrefix" && has_slug && value.is_string()) {
             path_prefix = value.get<std::string>();
         } else if (known == counterparts.end()) {
             if (Refusal refusal = check_other_field(name, value, scope)) {
                 return *refusal;
             }
-        } else if (!is_blank && !creating && !known->is_editable) {
+        } else if (!blank && !creating && !known->is_editable) {
             return field_problem(name, "can be set only when a short URL is created");
-        } else if (!is_blank) {
+        } else if (!blank) {
             fields[known->rest_name] = known->is_literal ? as_literal(value) : value;
         } else if (!creating && known->is_editable && name != "longUrl") {
             fields[known->rest_name] = nullptr;
