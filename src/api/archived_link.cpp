@@ -71,7 +71,8 @@ Refusal read_archived_field(const std::string& name, const Json& value, Archived
         return assign(link.deleted, read_boolean(value, name));
     }
     if (name == "has_password" || name == "password") {
-        link.lacks_password = link.lacks_password || (value != false && value != "");
+        const bool is_set = value.is_string() ? !value.get_ref<const std::string&>().empty() : value != false;
+        link.lacks_password = link.lacks_password || is_set;
         return {};
     }
     if (name == "clicks") {

@@ -128,9 +128,9 @@ void print_pages(Client& client, const Arguments& arguments, const std::string& 
     Json cursor = arguments.text("cursor");
     while (cursor.is_string() && (most == 0 || std::ssize(items) < most)) {
         const std::int64_t limit = most == 0 ? items_per_page : std::min(items_per_page, most - std::ssize(items));
-        const std::string from = cursor == "" ? "" : "&cursor=" + percent_encode(cursor.get<std::string>());
+        const std::string from = percent_encode(cursor.get<std::string>());
         const std::string_view lead = path.ends_with('?') ? "" : contains(path, "?") ? "&" : "?";
-        Json page = client.get(concat(path, lead, "limit=", limit, from));
+        Json page = client.get(concat(path, lead, "limit=", limit, from.empty() ? "" : "&cursor=", from));
         std::move(page.at(name).begin(), page.at(name).end(), std::back_inserter(items));
         cursor = page.value("next_cursor", Json());
     }
