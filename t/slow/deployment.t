@@ -2,11 +2,11 @@ use v5.36;
 use lib 't/lib';
 
 use Packaging qw(attempt need_programs output_of);
-use Stack qw(build_folder finish read_file scratch_folder);
+use Stack qw(build_folder finish read_file scratch_folder write_file);
 use Test::More;
 
 need_programs('docker-compose');
-my @compose = qw(docker-compose --env-file /dev/null --file conf/compose.yaml config);
+my @compose = ( 'docker-compose', '--env-file', write_file( scratch_folder() . '/empty', q{} ), qw(--file conf/compose.yaml config) );
 like output_of( qw(env SHORTLINK_ADMIN_KEY=key MYSQL_PASSWORD=word), @compose ), qr/MARIADB_PASSWORD: word.*MYSQL_PASSWORD: word/s,
     'the Compose file is valid, and gives the database and nginx one password';
 like( ( attempt( qw(env -u SHORTLINK_ADMIN_KEY MYSQL_PASSWORD=word), @compose ) )[1], qr/put it in [.]env/, 'it has no default key' );
