@@ -115,7 +115,7 @@ Refusal check_link_password(const Json& value, Name /*name*/, Draft& draft) {
 }
 
 Refusal set_code(const Json& value, Name name, Draft& draft) {
-    if (value == "") {
+    if (value.is_string() && value.get_ref<const std::string&>().empty()) {
         return field_problem(name, "is empty; leave it out to have one generated", Error::invalid_code);
     }
     return assign(draft.link.code, read_string(value, name));
@@ -221,7 +221,6 @@ Refusal set_fields(const Json& fields, const Caller& caller, bool creating, Draf
     return {};
 }
 
-Json null_if_empty(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json null_if_zero(std::int64_t number) { return number == 0 ? Json() : Json(number); }
 Json null_if_unset(std::optional<Time> time) { return time ? Json(format_time(*time)) : Json(); }
 

@@ -98,8 +98,6 @@ Json report_to_json(const ClickReport& report, const StatsQuery& query) {
 
 Stats stats_for(const Call& call) { return {call.node, call.request.scope, call.caller}; }
 
-Json null_if_blank(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Result<Response> get_link_stats(Call& call) {
     const Result<StatsQuery> query = read_stats_query(call.query({"from", "to", "interval", "limit"}));
     const Result<Link> link = query ? call.links().get(call.arguments[0]) : query.problem();
@@ -124,7 +122,7 @@ Result<Response> get_overall_stats(Call& call) {
         top_links.push_back({{"code", link.code},
                              {"short_url", call.request.scope.short_url(link.code)},
                              {"url", link.url},
-                             {"title", null_if_blank(link.title)},
+                             {"title", null_if_empty(link.title)},
                              {"clicks", clicks}});
     }
     Json& campaigns = json["campaigns"] = Json::array();
@@ -165,14 +163,14 @@ Result<Response> list_clicks(Call& call) {
     Json clicks = Json::array();
     for (const LoggedClick& click : page.clicks) {
         clicks.push_back({{"time", format_time(whole_seconds(click.time))},
-                          {"ip", null_if_blank(click.ip)},
-                          {"referrer", null_if_blank(click.referrer)},
-                          {"user_agent", null_if_blank(click.user_agent)},
-                          {"language", null_if_blank(click.language)},
-                          {"accept", null_if_blank(click.accept)}});
+                          {"ip", null_if_empty(click.ip)},
+                          {"referrer", null_if_empty(click.referrer)},
+                          {"user_agent", null_if_empty(click.user_agent)},
+                          {"language", null_if_empty(click.language)},
+                          {"accept", null_if_empty(click.accept)}});
     }
     const std::string next = page.next ? concat(page.next->time.time_since_epoch().count(), "-", page.next->id) : "";
-    return json_response(200, {{"clicks", std::move(clicks)}, {"next_cursor", null_if_blank(next)}});
+    return json_response(200, {{"clicks", std::move(clicks)}, {"next_cursor", null_if_empty(next)}});
 }
 
 // Only the event loop knows the state of Redis.

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -68,6 +69,9 @@ struct LinkCache::Bucket {
             if (slots[index].tag != tag || offset + sizeof(EntryHeader) > heap_size) {
                 continue;
             }
+            // The rest of a typical entry, which would otherwise be fetched only after its first line has come.
+            __builtin_prefetch(heap.data() + std::min(offset + 64, heap_size));
+            __builtin_prefetch(heap.data() + std::min(offset + 128, heap_size));
             const EntryHeader header = header_at(offset);
             std::atomic_signal_fence(std::memory_order_seq_cst);  // The sizes checked are the sizes used.
             const char* stored_key = heap.data() + offset + sizeof header;
@@ -190,6 +194,7 @@ void LinkCache::format() {
 
 std::optional<Stamped> LinkCache::find(HashedKey key, Instant now, std::span<char> buffer) {
     Bucket& bucket = buckets_[bucket_index(key.hash)];
+    __builtin_prefetch(&bucket.slots[home_slot(tag_of(key.hash))]);
     for (int attempt = 0; attempt < read_attempts; ++attempt) {
         const std::uint32_t before = bucket.sequence.load(std::memory_order_acquire);
         const Bucket::Match match = bucket.search(key);

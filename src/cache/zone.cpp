@@ -8,6 +8,14 @@
 #include "core/crypto.hpp"
 
 namespace shortlink {
+namespace {
+
+// So that a bucket's directory and its first records cost one walk of the page table.
+std::span<std::byte> on_page_boundary(std::span<std::byte> memory) {
+    return memory.subspan(-reinterpret_cast<std::uintptr_t>(memory.data()) % 4096);
+}
+
+}  // namespace
 
 std::size_t Zone::size_for(const Settings& settings) {
     // The filter comes on top, with the share that nginx keeps of each page.
@@ -23,7 +31,7 @@ Zone::Zone(std::span<std::byte> memory, const Settings& settings, std::size_t wo
       rate_memory_(take(settings.zone_size / 32)),
       server_choice_(reinterpret_cast<std::atomic<std::size_t>*>(take(64).data())),
       bloom_(take(BloomFilter::size_for(settings.bloom)), settings.bloom),
-      links_(rest_) {}
+      links_(on_page_boundary(rest_)) {}
 
 void Zone::format() {
     std::memcpy(hash_secret_.data(), random_bytes(hash_secret_.size()).data(), hash_secret_.size());

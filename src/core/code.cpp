@@ -96,12 +96,23 @@ std::string_view strip_pasted_tail(std::string_view text) {
 }
 
 bool is_plain_code(std::string_view text, const Policy& policy) {
-    return !text.empty() && text.size() <= policy.code_max_length && std::all_of(text.begin(), text.end(), [&](char c) {
-        if (is_alphanumeric(c)) {
-            return !policy.ignore_case || to_lower(c) == c;
+    // By table, since the processor cannot predict a branch on the characters of a random code.
+    enum Kind : unsigned { plain = 0, capital = 1, mark = 2, other = 4 };
+    static constexpr auto kinds = [] {
+        std::array<std::uint8_t, 256> table{};
+        for (std::size_t byte = 0; byte < table.size(); ++byte) {
+            const auto c = static_cast<char>(byte);
+            table[byte] =
+                is_alphanumeric(c) ? (to_lower(c) == c ? plain : capital) : (c == '-' || c == '_' ? mark : other);
         }
-        return !policy.base62_only && (c == '-' || c == '_');
-    });
+        return table;
+    }();
+    unsigned seen = 0;
+    for (const char c : text) {
+        seen |= kinds[static_cast<unsigned char>(c)];
+    }
+    const unsigned refused = other | (policy.ignore_case ? capital : plain) | (policy.base62_only ? mark : plain);
+    return !text.empty() && text.size() <= policy.code_max_length && (seen & refused) == 0;
 }
 
 Result<std::string> canonical_code(std::string_view text, const Policy& policy) {

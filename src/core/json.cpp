@@ -59,6 +59,8 @@ Result<Json> parse_json(std::string_view text) {
 
 std::string dump_json(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
+Json null_if_empty(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 Refusal check_object(const Json& value, std::string_view field, std::initializer_list<std::string_view> known) {
     if (!value.is_object()) {
         return field.empty() ? Problem{Error::invalid_request, "the body must be a JSON object"}

@@ -24,6 +24,8 @@ Result<Json> parse_json(std::string_view text);
 // Bytes that are not UTF-8 come out as U+FFFD.
 std::string dump_json(const Json& value);
 
+Json null_if_empty(const std::string& text);
+
 // `field` names the object itself, and is empty for a whole body.
 Refusal check_object(const Json& value, std::string_view field, std::initializer_list<std::string_view> known);
 

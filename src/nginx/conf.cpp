@@ -12,6 +12,8 @@ namespace {
 // Test::Nginx clears folders named *_temp between blocks, and gives up if it finds any other.
 constexpr std::string_view default_state_path = "shortlink_temp";
 
+constexpr std::size_t default_request_pool = 4096;
+
 // nginx's master creates the folder, and hands it to the workers' user.
 void register_folder(ngx_conf_t* cf, const std::string& folder) {
     auto* path = &pool_new<ngx_path_t>(cf->pool);
@@ -86,8 +88,11 @@ void finish_main_conf(ngx_conf_t* cf, MainConf& conf) {
 }
 
 void finish_server_conf(ngx_conf_t* cf, const ServerConf& conf) {
-    const auto* core =
-        static_cast<ngx_http_core_srv_conf_t*>(ngx_http_conf_get_module_srv_conf(cf, ngx_http_core_module));
+    auto* core = static_cast<ngx_http_core_srv_conf_t*>(ngx_http_conf_get_module_srv_conf(cf, ngx_http_core_module));
+    // A redirect just outgrows nginx's default pool, and would pay for a second malloc().
+    if (!conf.redirect_prefixes.empty() && core->request_pool_size == default_request_pool) {
+        core->request_pool_size = 2 * default_request_pool;
+    }
     for (const auto& server :
          std::span(static_cast<ngx_http_server_name_t*>(core->server_names.elts), core->server_names.nelts)) {
         for (const std::string& prefix : conf.redirect_prefixes) {

@@ -20,33 +20,46 @@ void Committer::create(std::span<Creation* const> creations) {
     submit(write);
 }
 
-// The first thread to arrive commits for all who wait, then hands the lead to the first who came meanwhile.
+void Committer::start() {
+    node_.threads.start("sl-commit", [this] { commit_until_stopped(); });
+}
+
+void Committer::stop() {
+    const std::lock_guard lock(mutex_);
+    stopped_ = true;
+    arrived_.notify_one();
+}
+
 void Committer::submit(Write& write) {
-    std::unique_lock lock(mutex_);
-    waiting_.push_back(&write);
-    write.leads = !std::exchange(has_leader_, true);
-    write.changed.wait(lock, [&] { return write.done || write.leads; });
-    if (!write.done) {
-        const std::vector<Write*> group = take_group();
-        lock.unlock();
-        run_group(group);
-        lock.lock();
-        for (Write* member : group) {
-            member->done = true;
-            member->changed.notify_one();
+    const std::future<void> done = write.done.get_future();
+    {
+        const std::lock_guard lock(mutex_);
+        if (stopped_) {
+            throw StoreError(StoreError::Kind::unreachable, "the worker is stopping");
         }
-        has_leader_ = !waiting_.empty();
-        if (has_leader_) {
-            waiting_.front()->leads = true;
-            waiting_.front()->changed.notify_one();
-        }
+        waiting_.push_back(&write);
     }
+    arrived_.notify_one();
+    done.wait();
     if (write.failure) {
         std::rethrow_exception(write.failure);
     }
 }
 
+void Committer::commit_until_stopped() {
+    for (std::vector<Write*> group; !(group = take_group()).empty();) {
+        run_group(group);
+        for (Write* write : group) {
+            // Moved out first, since the write is gone as soon as its thread wakes.
+            std::promise<void>(std::move(write->done)).set_value();
+        }
+    }
+}
+
+// Waits for a write. Empty once the worker stops.
 std::vector<Committer::Write*> Committer::take_group() {
+    std::unique_lock lock(mutex_);
+    arrived_.wait(lock, [&] { return stopped_ || !waiting_.empty(); });
     std::vector<Write*> group;
     for (std::size_t links = 0; !waiting_.empty() && links < most_links_in_group; waiting_.pop_front()) {
         group.push_back(waiting_.front());

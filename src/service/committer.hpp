@@ -7,6 +7,7 @@
 #include <deque>
 #include <exception>
 #include <functional>
+#include <future>
 #include <mutex>
 #include <span>
 
@@ -18,11 +19,15 @@ namespace shortlink {
 
 class Committer {
 public:
-    // May run on another thread, and more than once. Other writes share its transaction, so one that refuses
-    // must do so before it changes anything.
+    // Runs on the committer's thread, and perhaps more than once. Other writes share its transaction, so one that
+    // refuses must do so before it changes anything.
     using Work = std::function<void(Transaction&)>;
 
     explicit Committer(Node& node) : node_(node) {}
+
+    // Both on the event loop. Writes that wait at stop() are still committed.
+    void start();
+    void stop();
 
     void commit(const Work& work);
     void create(std::span<Creation* const> creations);
@@ -32,12 +37,11 @@ private:
         const Work* work = nullptr;
         std::span<Creation* const> creations{};
         std::exception_ptr failure{};
-        bool done = false;
-        bool leads = false;
-        std::condition_variable changed{};
+        std::promise<void> done{};
     };
 
     void submit(Write& write);
+    void commit_until_stopped();
     std::vector<Write*> take_group();
     void run_group(std::span<Write* const> group) noexcept;
     void commit_group(std::span<Write* const> group);
@@ -45,7 +49,8 @@ private:
     Node& node_;
     std::mutex mutex_;
     std::deque<Write*> waiting_;
-    bool has_leader_ = false;
+    std::condition_variable arrived_;
+    bool stopped_ = false;
 };
 
 }  // namespace shortlink

@@ -1,5 +1,7 @@
 #include "service/lane.hpp"
 
+#include <pthread.h>
+
 #include <utility>
 
 #include "core/log.hpp"
@@ -35,6 +37,10 @@ void Lane::close() {
 }
 
 void Lane::serve() {
+    if (limits_.yields) {
+        const sched_param no_priority{};
+        pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
+    }
     std::unique_lock lock(mutex_);
     while (true) {
         arrived_.wait(lock, [&] { return closed_ || !queue_.empty(); });

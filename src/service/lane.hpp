@@ -17,6 +17,7 @@ public:
     struct Limits {
         std::size_t threads;   // Started as they are needed.
         std::size_t capacity;  // The summed weight of waiting and running tasks.
+        bool yields = false;   // A thread that wakes waits its turn, and does not interrupt the event loop.
     };
 
     // `on_depth` hears the number of waiting tasks whenever it changes.

@@ -12,9 +12,9 @@ namespace shortlink {
 namespace {
 
 // API threads mostly wait for a shared commit, so their number is the largest group of single creates.
-constexpr Lane::Limits api_limits{64, 4096};
+constexpr Lane::Limits api_limits{64, 4096, true};
 constexpr Lane::Limits visitor_limits{8, 1024};
-constexpr Lane::Limits password_limits{2, 128};
+constexpr Lane::Limits password_limits{2, 128, true};
 
 // nginx follows SIGTERM with SIGKILL after about 1.5 s.
 constexpr std::chrono::milliseconds stop_patience{1000};
@@ -44,6 +44,7 @@ void Node::start(RedisTier* redis_tier) {
     redis = redis_tier;
     zone.counters().clear_gauges();
     follower->start();
+    committer->start();
     access->start();
     clicks->start();
     start_housekeeping(*this);
@@ -53,6 +54,7 @@ void Node::start(RedisTier* redis_tier) {
 bool Node::stop() {
     access->stop();
     clicks->stop();
+    committer->stop();
     for (Lane* lane : {&lookup_lane, &visitor_lane, &password_lane, &api_lane}) {
         lane->close();
     }

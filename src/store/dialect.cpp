@@ -40,6 +40,10 @@ std::string_view column_type(std::string_view type, bool mysql) {
 
 }  // namespace
 
+std::string Dialect::joined_blobs(std::string_view first, std::string_view second) const {
+    return mysql_ ? concat("CONCAT(", first, ", ", second, ")") : concat("CAST(", first, " || ", second, " AS BLOB)");
+}
+
 std::string Dialect::use_index(std::string_view index) const {
     return mysql_ ? concat(" FORCE INDEX (", index, ")") : concat(" INDEXED BY ", index);
 }

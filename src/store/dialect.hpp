@@ -36,6 +36,8 @@ public:
     std::string_view insert_ignore() const { return mysql_ ? "INSERT IGNORE" : "INSERT OR IGNORE"; }
     std::string_view greatest() const { return mysql_ ? "GREATEST" : "MAX"; }
 
+    std::string joined_blobs(std::string_view first, std::string_view second) const;
+
     // Follows a table's name in a SELECT.
     std::string use_index(std::string_view index) const;
     std::string_view use_primary_key() const { return mysql_ ? " FORCE INDEX (PRIMARY)" : ""; }

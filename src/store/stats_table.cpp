@@ -24,8 +24,7 @@ Sql select_link_counts(std::string_view columns, std::string_view space, const s
 }  // namespace
 
 void append_to_inboxes(Connection& db, std::span<const InboxAddition> additions) {
-    const std::string_view append = db.dialect().is_mysql() ? "summary = CONCAT(summary, {new:summary})"
-                                                            : "summary = CAST(summary || {new:summary} AS BLOB)";
+    const std::string append = "summary = " + db.dialect().joined_blobs("summary", "{new:summary}");
     RowInserter rows(db, std::string(insert_stats), db.dialect().on_conflict(stats_key, append));
     for (const auto& [subject, day, summary] : additions) {
         rows.add(subject.space, subject.name, inbox_part, day_number(day), Blob{summary});

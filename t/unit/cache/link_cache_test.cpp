@@ -45,11 +45,12 @@ private:
 std::string record_at(Position as_of) { return std::string(20 + as_of % 900, static_cast<char>('a' + as_of % 26)); }
 
 pid_t start_writer(TestCache& cache, Position from) {
-    const pid_t pid = fork();
-    for (Position as_of = from; pid == 0; ++as_of) {
+    if (const pid_t pid = fork(); pid != 0) {
+        return pid;
+    }
+    for (Position as_of = from;; ++as_of) {
         cache.put(concat(as_of % 50), record_at(as_of), as_of);
     }
-    return pid;
 }
 
 }  // namespace

@@ -48,8 +48,7 @@ TEST(a_table_reads_the_same_however_it_was_saved) {
              "sep=:\ncode:url\na:\"http://x.example/1\"\nb:\"http://x.example/2\"\n",
              "URL\nExported from,https://s.example/\n\n" + plain + ",\n,,\n", "```csv\n" + plain + "```\n",
              "\"code\", \"url\",\n\"a\", \"http://x.example/1\",\n\"b\", \"http://x.example/2\",\n",
-             "code,url\na,http://x.example/1\n\xef\xbb\xbf"
-             "code,url\nb,http://x.example/2\n",
+             "code,url\na,http://x.example/1\n\ufeffcode,url\nb,http://x.example/2\n",
              "url,long url\ns.example/a,http://x.example/1\ns.example/b,http://x.example/2\n",
              "slug,link,notes\na,http://x.example/1,5\" disk\nb,http://x.example/2\n"}) {
         EXPECT_EQUAL(links_in(text), "a http://x.example/1\nb http://x.example/2\n");
