@@ -72,8 +72,6 @@ Result<Quota> read_quota(const Json& value, std::string_view field) {
     return read && !quota.is_set() ? field_problem(field, R"(needs "creates" or "redirects")") : read;
 }
 
-Json remark_to_json(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json allowance_to_json(std::optional<std::int64_t> number) { return number ? Json(*number) : Json(); }
 
 }  // namespace
@@ -137,7 +135,7 @@ Json user_to_json(const User& user) {
 Json key_to_json(const KeyUsage& usage) {
     const ApiKey& key = usage.key;
     Json json{{"id", key.id},
-              {"label", remark_to_json(key.label)},
+              {"label", null_if_empty(key.label)},
               {"created_at", format_time(key.created_at)},
               {"expires_at", key.expires_at ? Json(format_time(*key.expires_at)) : Json()},
               {"timed_signatures", !key.signing_token.empty()},
@@ -157,7 +155,7 @@ Json key_to_json(const KeyUsage& usage) {
 Json block_to_json(const Block& block) {
     return {{"id", block.id()},
             {block.kind == Block::Kind::address ? "ip" : "domain", block.value},
-            {"reason", remark_to_json(block.reason)},
+            {"reason", null_if_empty(block.reason)},
             {"created_at", format_time(block.created_at)}};
 }
 

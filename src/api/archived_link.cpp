@@ -119,7 +119,7 @@ Json archive_link(const Link& link, const Scope& scope, const Caller& caller, bo
         json["created_at"] = format_precise_time(link.created_at);
     }
     if (exact && caller.admin) {
-        json["password_hash"] = link.password_hash.empty() ? Json() : Json(link.password_hash);
+        json["password_hash"] = null_if_empty(link.password_hash);
     }
     return json;
 }

@@ -91,6 +91,7 @@ Refusal set_expires_in(const Json& value, Name name, Draft& draft) {
     return assign_or_clear(draft.link.expires_at, value, [&]() -> Result<Time> {
         const Time now = current_time();
         const Result<std::int64_t> seconds = read_integer(value, name, 1, (latest_time - now).count());
+        draft.expires_in = seconds ? *seconds : 0;
         return seconds ? Result<Time>(now + std::chrono::seconds(*seconds)) : seconds.problem();
     });
 }
@@ -263,6 +264,10 @@ Result<Draft> read_draft(const Json& fields, const Caller& caller,
     if (draft.link.url.empty()) {
         return field_problem("url", "is required", Error::invalid_url);
     }
+    // An existing link would have neither.
+    if (!fields.contains("reuse") && (draft.link.imported_clicks > 0 || draft.link.created_at != PreciseTime())) {
+        draft.reuse = Reuse::never;
+    }
     if (sets_password(fields)) {
         draft.link.password_hash =
             hash_password(fields["password"].get<std::string>(), salt_for ? salt_for(draft) : std::string());
@@ -296,6 +301,10 @@ Result<Json> form_to_json(const Form& form) {
     for (const auto& [sent_name, value] : form) {
         const std::string name = sent_name.substr(0, sent_name.size() - (sent_name.ends_with("[]") ? 2 : 0));
         const LinkField* field = find_link_field(name);
+        // Such a name is a whole body with its quotes mangled, which may hold a password.
+        if (name.find_first_of("{\":") != std::string::npos) {
+            return Problem{Error::invalid_request, "the body is neither JSON nor a form; check its quoting"};
+        }
         if (field == nullptr) {
             return field_problem(name, "is not a field that can be set; in a form, a URL's & must be written %26");
         }

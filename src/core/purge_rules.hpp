@@ -8,9 +8,12 @@
 
 namespace shortlink {
 
-// Whether it expired at `time` or before. A link with an expired_url goes on redirecting, so it never counts.
+// For a link with an expiry: from when its age counts. So a mistyped date in the past can still be corrected.
+inline Time lapsed_at(const Link& link) { return std::max(*link.expires_at, link.updated_at); }
+
+// Whether it lapsed at `time` or before. A link with an expired_url goes on redirecting, so it never counts.
 inline bool is_dead_since(const Link& link, Time time) {
-    return link.state != LinkState::deleted && link.expires_at && *link.expires_at <= time && link.expired_url.empty();
+    return link.state != LinkState::deleted && link.expires_at && lapsed_at(link) <= time && link.expired_url.empty();
 }
 
 // Whether nothing has happened to it after `time`. A link whose end its owner has arranged never counts.

@@ -5,6 +5,8 @@
 namespace shortlink {
 
 void set_response_head(ngx_http_request_t* r, const Response& response) {
+    // Or nginx would answer a write that has been made with 412 or 304.
+    r->disable_not_modified = (r->method & (NGX_HTTP_GET | NGX_HTTP_HEAD)) == 0 ? 1 : 0;
     r->headers_out.status = static_cast<ngx_uint_t>(response.status);
     r->headers_out.content_length_n = static_cast<off_t>(response.body.size());
     r->headers_out.content_type = to_ngx(pool_text(r->pool, std::string_view(response.content_type)));

@@ -32,6 +32,10 @@ protected:
         ngx_connection_t* connection = request_->connection;
         ngx_http_request_t* r = request_;
         end_wait();
+        // After an abort, nginx has handed the request to post_action, which ends it.
+        if (r->post_action && !began_in_post_action_) {
+            return;
+        }
         ngx_http_set_log_request(connection->log, r);
         r->read_event_handler = ngx_http_block_reading;
         ngx_http_finalize_request(r, guarded_step(r, step));
@@ -50,6 +54,7 @@ private:
     ngx_http_request_t* request_;
     ngx_event_t timer_{};
     ngx_http_cleanup_t* cleanup_;
+    bool began_in_post_action_ = request_->post_action != 0;
 };
 
 // Runs on the event loop, and returns what a content handler returns.

@@ -11,8 +11,7 @@ ngx_http_output_header_filter_pt next_header_filter = nullptr;
 ngx_http_output_body_filter_pt next_body_filter = nullptr;
 
 bool is_too_large_for_api(const ngx_http_request_t* r) {
-    return r->err_status == NGX_HTTP_REQUEST_ENTITY_TOO_LARGE && !r->error_page &&
-           location_conf(r).handler.protocol != nullptr;
+    return r->err_status == NGX_HTTP_REQUEST_ENTITY_TOO_LARGE && location_conf(r).handler.protocol != nullptr;
 }
 
 // Leaves the new body in the module's context, which API locations have no other use for.

@@ -1,9 +1,12 @@
 #include "nginx/worker.hpp"
 
 #include "core/log.hpp"
+#include "service/log_follower.hpp"
 
 namespace shortlink {
 namespace {
+
+constexpr std::chrono::seconds retirement_check{1};
 
 void log_to_nginx(Severity severity, std::string_view message) noexcept {
     constexpr std::array<ngx_uint_t, 4> levels{NGX_LOG_ERR, NGX_LOG_WARN, NGX_LOG_NOTICE, NGX_LOG_INFO};
@@ -18,7 +21,11 @@ Worker* this_worker = nullptr;
 Worker::Worker(const MainConf& conf)
     : node(conf.settings, conf.shared_memory, static_cast<std::size_t>(ngx_process_slot), loop),
       redis(conf.settings.redis ? std::make_unique<RedisClient>(node) : nullptr),
-      resolver(node) {}
+      resolver(node),
+      retirement_watch(loop.make_timer(
+          [this] { ngx_exiting != 0 ? node.follower->retire() : retirement_watch->fire_in(retirement_check); })) {
+    retirement_watch->fire_in(retirement_check);
+}
 
 void start_worker(const MainConf& conf) {
     set_log_sink(log_to_nginx);

@@ -18,6 +18,7 @@ struct Worker {
     Node node;
     std::unique_ptr<RedisClient> redis;
     Resolver resolver;
+    std::unique_ptr<Timer> retirement_watch;  // nginx has no hook for the start of a graceful exit.
 };
 
 void start_worker(const MainConf& conf);

@@ -141,7 +141,8 @@ Result<Caller> Access::find_caller(std::string_view key) {
         return blocked_user(user);
     }
     const bool is_login = stored.kind == ApiKey::Kind::login;
-    return Caller{user.name, user.admin, is_login ? 0 : stored.id, is_login ? stored.id : 0, stored.quota.is_set()};
+    return Caller{user.name, user.admin, is_login ? 0 : stored.id, is_login ? stored.id : 0,
+                  stored.quota.is_set() || (!is_login && stored.expires_at.has_value())};
 }
 
 Result<Caller> Access::sign_in(std::string_view name, std::string_view password, std::string_view client) {

@@ -208,8 +208,9 @@ Refusal Accounts::check_reach(std::string_view name) const {
 }
 
 Refusal Accounts::check_may_add_credentials() const {
-    if (caller_.has_quota && !caller_.admin) {
-        return Problem{Error::forbidden, "a key with a quota cannot make keys or set a password, which would evade it"};
+    if (caller_.is_restricted && !caller_.admin) {
+        return Problem{Error::forbidden,
+                       "a key with a quota or an expiry cannot make keys or set a password, which would evade it"};
     }
     return {};
 }

@@ -19,7 +19,7 @@ std::optional<Link> spend_above(Connection& db, const std::string& key, int rese
 
 std::optional<Link> spend_click(Node& node, const std::string& key) {
     std::optional<Link> unspent;
-    node.store.transact(Purpose::lookup, [&](Connection& db) { unspent = spend_above(db, key, 1); });
+    node.store.transact(Purpose::spend, [&](Connection& db) { unspent = spend_above(db, key, 1); });
     if (!unspent || unspent->max_clicks == 0 || !unspent->is_live(current_time())) {
         return unspent;
     }

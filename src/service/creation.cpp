@@ -1,6 +1,7 @@
 #include "service/creation.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/bytes.hpp"
 #include "core/crypto.hpp"
@@ -9,6 +10,7 @@
 #include "store/link_table.hpp"
 #include "store/purge_queries.hpp"
 #include "store/repeat_tables.hpp"
+#include "store/stats_table.hpp"
 
 namespace shortlink {
 namespace {
@@ -45,6 +47,9 @@ public:
             return replay(draft, receipt->second);
         }
         const Link* existing = reusable_link(creation);
+        if (existing != nullptr && creation.may_go_idle) {
+            handed_out_.emplace(existing->space, existing->code);
+        }
         std::optional<Result<Created>> outcome = existing != nullptr ? Created{*existing, true} : insert(creation);
         if (outcome && *outcome && !draft.idempotency_key.empty()) {
             const Receipt receipt{draft.request_digest, (*outcome)->link.code, (*outcome)->reused};
@@ -58,6 +63,12 @@ public:
         restart_idle_time(transaction_.db, new_links_, transaction_.now());
         save_reusable_codes(transaction_.db, new_reusable_);
         save_receipts(transaction_.db, new_receipts_, transaction_.now());
+        // A link that has just been handed out again is not idle.
+        std::vector<TotalAddition> touched;
+        for (const auto& [space, code] : handed_out_) {
+            touched.push_back({{space, code}, 0, transaction_.now()});
+        }
+        add_to_totals(transaction_.db, touched);
         quotas_.save();
     }
 
@@ -99,8 +110,11 @@ private:
             return nullptr;
         }
         const Link& link = found->second;
-        const bool fits = creation.draft.reuse == Reuse::same_url ? link.url == wanted.url
-                                                                  : static_cast<const LinkOptions&>(link) == wanted;
+        LinkOptions same = wanted;
+        if (creation.draft.expires_in > 0 && link.expires_at) {
+            same.expires_at = link.expires_at;
+        }
+        const bool fits = creation.draft.reuse == Reuse::same_url ? link.url == wanted.url : same == link;
         return fits && link.owner == wanted.owner && link.is_live(transaction_.now()) ? &link : nullptr;
     }
 
@@ -147,6 +161,7 @@ private:
     ReusableCodes new_reusable_;
     LinksByKey links_;
     std::vector<const Link*> new_links_;
+    std::set<std::pair<std::string_view, std::string_view>> handed_out_;
 };
 
 }  // namespace
@@ -173,8 +188,8 @@ std::string reuse_digest_of(const Draft& draft, bool is_alias) {
         concat(static_cast<int>(*draft.generator), " ", *draft.code_length, " ", static_cast<int>(link.state), " ",
                link.redirect_status, link.forward_query ? " q " : " ", link.max_clicks);
     return digest({"settings", link.space, link.owner, link.url, link.title, link.campaign, link.channel,
-                   time(link.starts_at), time(link.expires_at), link.expired_url, link.password_hash, numbers,
-                   lists.bytes()});
+                   time(link.starts_at), draft.expires_in > 0 ? concat("+", draft.expires_in) : time(link.expires_at),
+                   link.expired_url, link.password_hash, numbers, lists.bytes()});
 }
 
 void store_creations(Transaction& transaction, std::span<Creation* const> creations) {

@@ -28,6 +28,7 @@ struct Draft {
     // Both empty, or digests of the Idempotency-Key and of the request that came with it.
     std::string idempotency_key{};
     std::string request_digest{};
+    std::int64_t expires_in = 0;  // Where the expiry was asked for in that way, which is then what reuse compares.
 };
 
 struct Created {
@@ -40,6 +41,8 @@ struct Creation {
     bool is_alias = false;
     std::vector<std::string> candidates{};  // The first of these codes that is free is taken.
     std::string reuse_digest{};             // Empty for Reuse::never.
+
+    bool may_go_idle = false;  // Whether shortlink_purge deletes idle links.
 
     // Stays empty when all generated candidates were taken.
     std::optional<Result<Created>> outcome{};

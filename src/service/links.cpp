@@ -42,6 +42,7 @@ std::vector<Result<Created>> Links::create(std::vector<Draft> drafts) {
         }
         creation.is_alias = !creation.draft.link.code.empty();
         creation.reuse_digest = reuse_digest_of(creation.draft, creation.is_alias);
+        creation.may_go_idle = node_.settings.purge.idle.has_value();
         pending.push_back(&creation);
     }
     create_all(std::move(pending));

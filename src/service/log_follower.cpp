@@ -22,8 +22,8 @@ void LogFollower::start() {
                 const Progress progress = poll();
                 more = progress == Progress::behind || progress == Progress::replaying;
             }
-        } while (node_.threads.sleep_for(
-            std::max(freshness_.next_poll() - current_instant(), std::chrono::milliseconds(1))));
+        } while (!retired_ && node_.threads.sleep_for(
+                                  std::max(freshness_.next_poll() - current_instant(), std::chrono::milliseconds(1))));
         const std::lock_guard lock(polling_);
         saved_position_.save(freshness_.store_id(), freshness_.head());
     });

@@ -17,6 +17,8 @@ public:
         : node_(node), freshness_(node.zone.freshness()), saved_position_(node.settings.state_path) {}
 
     void start();
+    // For a worker that a reload has replaced. Its password may be outdated, and its failures would speak for the node.
+    void retire() { retired_ = true; }
 
     // Makes the node's first poll, unless that is done. Before it, no read has an `as_of`.
     void ensure_started();
@@ -43,6 +45,7 @@ private:
     Freshness& freshness_;
     std::timed_mutex polling_;
     SavedPosition saved_position_;
+    std::atomic<bool> retired_{false};
     bool replay_done_ = false;
     ThrottledLog complain_;
 };

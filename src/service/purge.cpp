@@ -45,7 +45,7 @@ bool purge_expired(Node& node, std::chrono::seconds age) {
         LinksByKey links = load_links(transaction.db, keys);
         for (const Expiry& expiry : expiries) {
             const Link& link = links[expiry.key];
-            if (link.expires_at == expiry.time && is_dead_since(link, cutoff)) {
+            if (is_dead_since(link, cutoff) && lapsed_at(link) == expiry.time) {
                 purge_link(transaction, link);
             } else {
                 // Or the links that stay would fill every batch.

@@ -15,9 +15,9 @@ namespace shortlink {
 struct Caller {
     std::string name;  // Empty for an anonymous caller.
     bool admin = false;
-    std::int64_t key_id = 0;    // Zero unless the caller sent a lasting key of the store.
-    std::int64_t login_id = 0;  // Zero unless the caller sent the key of a login.
-    bool has_quota = false;
+    std::int64_t key_id = 0;     // Zero unless the caller sent a lasting key of the store.
+    std::int64_t login_id = 0;   // Zero unless the caller sent the key of a login.
+    bool is_restricted = false;  // The key has a quota or an expiry.
 
     bool may_reach(const Link& link) const { return admin || (!name.empty() && link.owner == name); }
 };

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/crypto.hpp"
+#include "core/purge_rules.hpp"
 #include "core/rules_json.hpp"
 #include "core/text.hpp"
 
@@ -88,7 +89,7 @@ void add_index_rows(Connection& db, std::span<const Link* const> links) {
             labels.add(link->space, Blob{label}, link->created_at, link->code);
         }
         if (link->expires_at) {
-            expiries.add(*link->expires_at, link->space, link->code);
+            expiries.add(lapsed_at(*link), link->space, link->code);
         }
     }
     labels.finish();
@@ -103,7 +104,7 @@ void remove_index_rows(Connection& db, const Link& link) {
     }
     if (link.expires_at) {
         db.execute(Sql("DELETE FROM shortlink_expiries WHERE expires_at = ? AND namespace = ? AND code = ?",
-                       *link.expires_at, link.space, link.code));
+                       lapsed_at(link), link.space, link.code));
     }
 }
 

@@ -99,9 +99,13 @@ Store::Store(StoreSettings settings, Hooks hooks)
     : settings_(std::move(settings)),
       hooks_(std::move(hooks)),
       servers_(settings_.mysql ? std::make_unique<ServerList>(settings_, hooks_.server_choice) : nullptr),
-      pools_{Pool{1, settings_.timeout},     Pool{settings_.connections, settings_.timeout},
-             Pool{1, settings_.timeout * 5}, Pool{settings_.connections, std::max(settings_.timeout, report_timeout)},
-             Pool{2, settings_.timeout},     Pool{settings_.connections, replica_timeout}} {
+      pools_{Pool{1, settings_.timeout},
+             Pool{settings_.connections, settings_.timeout},
+             Pool{1, settings_.timeout * 5},
+             Pool{settings_.connections, std::max(settings_.timeout, report_timeout)},
+             Pool{2, settings_.timeout},
+             Pool{settings_.connections, replica_timeout},
+             Pool{settings_.connections, settings_.timeout}} {
     for (Pool& pool : pools_) {
         pool.idle.reserve(pool.limit);
     }

@@ -25,6 +25,7 @@ enum class Purpose {
     general,  // The API's reads, and background work.
     access,   // Reads of keys and blocks that a request waits for.
     replica,  // Lookups on the replica, which may lag. Only while has_replica().
+    spend,    // Writes that a visitor waits for.
 };
 
 class ServerList;
@@ -85,7 +86,7 @@ private:
     std::unique_ptr<ServerList> servers_;  // Null for SQLite.
     std::mutex mutex_;
     std::condition_variable returned_;
-    std::array<Pool, 6> pools_;
+    std::array<Pool, 7> pools_;
     std::mutex schema_mutex_;
     std::atomic<bool> schema_ready_{false};
 };

@@ -64,6 +64,7 @@ each_store sub ($store) {
     is $one->api( DELETE => "users/alice/keys/$spare->{id}" )->{status}, 404, 'a key is revoked once';
 
     my $brief = add_key( $one, 'alice', expires_at => '2999-01-01' );
+    is_problem $one->api( POST => 'users/alice/keys', {}, key => $brief->{key} ), 403, 'forbidden', qr/expiry/, 'an expiring key makes no lasting one';
     $store->sql("UPDATE shortlink_keys SET expires_at = 1 WHERE id = $brief->{id}");
     is_problem $one->api( GET => 'me', undef, key => $brief->{key} ), 401, 'wrong_key', qr/expired/, 'a key expires';
 

@@ -6,7 +6,7 @@ use Stack qw(finish is_problem);
 use Test::More;
 
 my $store = Stack::SQLite->start;
-my $node  = Stack::Nginx->start( store => $store, server => 'location /big/ { shortlink_api; client_max_body_size 0; }' );
+my $node  = Stack::Nginx->start( store => $store, server => 'error_page 502 /down.html; location /big/ { shortlink_api; client_max_body_size 0; }' );
 my $url   = '"url":"https://example.com/"';
 my %json  = ( headers => { 'content-type' => 'application/json' } );
 
@@ -34,6 +34,8 @@ for my $case (
 
 is_problem $node->api( POST => 'links', $_, %json ), 400, 'invalid_url', qr/"url" is required/, 'a URL is required' for '{}', q{};
 is_problem $node->api( POST => 'links', 'url=https://example.com/?a=1&b=2' ), 400, 'invalid_request', qr/"b".*%26/, 'a URL that was not escaped in a form';
+is_problem $node->api( POST => 'links', q('{password:hunter2}') ), 400, 'invalid_request', qr/neither JSON nor a form; check its quoting\z/, 'mangled quotes';
+unlike $node->error_log, qr/hunter2/, 'put no password into the log';
 is_problem $node->api( POST => 'links', 'url=a.example&url=b.example' ), 400, 'invalid_request', qr/"url" is given twice/, 'two URLs in a form';
 is_problem $node->api( POST => 'links', "{$url}", key => undef ), 401, 'missing_key', qr/Authorization/, 'no key';
 is_problem $node->api( POST => 'links', "{$url}", key => 'admin-secreT' ), 401, 'wrong_key', qr/key/, 'a wrong key';
@@ -50,5 +52,7 @@ is_problem $node->request( POST => '/big/v1/links', %admin, body => q{ } x ( 2**
 is $store->sql('SELECT COUNT(*) FROM shortlink_links'), 0, 'none of this stored anything';
 is $node->request( POST => '/big/v1/links', %admin, body => $large )->{status}, 201, 'a large body is read from its temporary file';
 is $node->api( POST => 'links', "\xEF\xBB\xBF{$url}\r\n" )->{status}, 200, 'a BOM is passed over';
+is $node->api( POST => 'links', "{$url}", headers => { $_ => q{"x"} } )->{status}, 200, "$_ does not hide the answer to a write"
+    for qw(If-Match If-Unmodified-Since);
 
 finish;

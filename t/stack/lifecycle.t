@@ -47,6 +47,25 @@ subtest 'clients that abort while the store is frozen' => sub {
     is $node->get("/abort$_")->{status}, 302, 'and the worker goes on' for 2, 10;
 };
 
+subtest 'a client that aborts into a post_action' => sub {
+    my $silent = IO::Socket::INET->new( LocalAddr => '127.0.0.1', Listen => 1 );
+    my $node   = Stack::Nginx->start(
+        store   => $store->directive('timeout=60s'),
+        workers => 1,
+        server  => 'location /p/ { shortlink; post_action @after; } location @after { proxy_pass http://127.0.0.1:' . $silent->sockport . '; }',
+    );
+    $node->create( code => 'limited', max_clicks => 5 );
+    $node->get('/limited');
+    $store->freeze;
+    my $visitor = connect_and_send( $node->address, "GET /p/limited HTTP/1.1\r\nHost: a\r\n\r\n" );
+    $node->get(q{/});
+    close $visitor;
+    my $upstream = $silent->accept;
+    $store->thaw;
+    ok wait_until( 'the spend', sub { $node->get('/limited')->{status} == 410 } ), 'leaves the worker running';
+    close $upstream;
+};
+
 subtest 'while the store is frozen' => sub {
     my $node = Stack::Nginx->start( store => $store );
     $node->get('/abort1');

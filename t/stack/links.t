@@ -51,6 +51,10 @@ sub reuse ($node) {
     is( ( $post->( %{$_} ) )[0], 201, 'another link for ' . encode_json($_) )
         for { url => 'https://example.com/R' }, { title => 'x' }, { tags => ['x'] }, { reuse => \0 }, { code_length => 9 };
     is_deeply [ $post->() ], [ 200, $code ], 'none of which displaces the first';
+    my ( undef, $timed ) = $post->( expires_in => 3600 );
+    sleep 1;
+    is_deeply [ $post->( expires_in => 3600 ) ], [ 200, $timed ], 'the same expires_in counts as the same setting';
+    is $node->create( url => 'https://example.com/r', clicks => 12 )->{clicks}, 12, 'imported clicks are not lost to reuse';
     for my $change ( { enabled => \0 }, { url => 'https://example.com/b' }, undef ) {
         $node->api( $change ? 'PATCH' : 'DELETE', "links/$code", $change );
         ( $status, $code ) = $post->();

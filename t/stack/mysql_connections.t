@@ -2,7 +2,7 @@ use v5.36;
 use lib 't/lib';
 
 use Fleet qw(await_log destination make_link started_node);
-use Stack qw(finish free_port scratch_folder);
+use Stack qw(wait_until finish free_port scratch_folder);
 use Stack::Proxy;
 use Test::More;
 
@@ -58,7 +58,10 @@ subtest 'several addresses' => sub {
 };
 
 subtest 'a standby' => sub {
-    $secure->sql('ALTER USER shortlink REQUIRE NONE; SET GLOBAL read_only = ON');
+    $secure->sql('ALTER USER shortlink REQUIRE NONE');
+    my $quiet = started_node( store => directive( $secure->address . q{ } . $plain->address ) );
+    $secure->sql('SET GLOBAL read_only = ON');
+    ok wait_until( 'the switch', sub { destination( $quiet, 'link1' ) eq 'found' } ), 'a node that only reads leaves a primary that turns read-only';
     is destination( started_node( store => directive( $secure->address . q{ } . $plain->address ) ), 'link1' ), 'found',
         'a read-only server among several is passed over, as it may lag';
     is destination( started_node( store => $secure ), 'link' ), 'link', 'a read-only server on its own still serves redirects';

@@ -51,19 +51,21 @@ each_store sub ($store) {
     $one->create( code => 'import', created_at => '2015-01-01' );
     my $export = "code,url,created_at,updated_at\nexported,https://example.com/,2015-01-01,2015-01-01\n";
     $one->api( POST => 'import', $export, headers => { 'content-type' => 'text/csv' } );
+    my $reused = $one->create( url => 'https://example.com/reused' )->{code};
+    $two->create( url => 'https://example.com/reused' );
     $two->get('/clicked');
     wait_until( 'the click to be stored', sub { $one->api( GET => 'links/clicked' )->{json}{clicks} } );
 
     # A day passes, except that one link has only just reached the age, with a click still in a spool.
     my $age = 'UPDATE shortlink_links SET updated_at = updated_at - %1$d, created_us = created_us - %1$d000000 WHERE code IN (%2$s)';
-    $store->sql( sprintf $age, 86_400, q{'idle', 'clicked', 'edited', 'later', 'arranged', 'elsewhere'} );
+    $store->sql( sprintf $age, 86_400, qq{'$reused', 'idle', 'clicked', 'edited', 'later', 'arranged', 'elsewhere'} );
     $one->api( PATCH => 'links/edited', { starts_at => undef } );
     $two->get('/spooled');
     $store->sql( sprintf $age, 60, q{'spooled'} );
 
     wait_until( 'the purge', sub { !grep {/\A(?:idle|elsewhere)\z/} @{ remaining($store) } } );
     my @kept = @{ remaining($store) };
-    is_deeply [ grep { !/fresh/ } @kept ], [qw(arranged clicked edited exported import later spooled)], 'only idle links go, in every namespace';
+    is_deeply [ grep { !/fresh/ } @kept ], [ sort $reused, qw(arranged clicked edited exported import later spooled) ], 'only idle links go, in every namespace';
     is scalar( grep {/fresh/} @kept ), 1000, 'the walk passes new links by';
     ok wait_until( 'the other node', sub { $two->get('/idle')->{status} == 410 } ), 'an idle link is gone';
 };

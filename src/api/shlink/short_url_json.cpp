@@ -85,7 +85,7 @@ Json short_url_to_json(const Link& link, const Scope& scope, std::uint64_t bot_c
               {"validUntil", date(link.expires_at)},
               {"maxVisits", link.max_clicks > 0 ? Json(link.max_clicks) : Json()}}},
             {"domain", nullptr},
-            {"title", link.title.empty() ? Json() : Json(link.title)},
+            {"title", null_if_empty(link.title)},
             {"crawlable", false},
             {"forwardQuery", link.forward_query},
             {"hasRedirectRules", !link.rules.empty()}};

@@ -21,7 +21,7 @@ Result<Link> create_or_find(const Call& call, Draft draft) {
         created = call.links().create(draft);
     }
     if (created) {
-        return created->reused ? call.links().get(created->link.code) : std::move(created->link);
+        return std::move(created->link);
     }
     if (may_find && created.problem().error == Error::code_taken && !call.links().check(draft)) {
         Result<Link> holder = call.links().get(draft.link.code);

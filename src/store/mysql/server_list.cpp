@@ -53,6 +53,15 @@ bool ServerList::give_up_on(std::size_t server) {
 }
 
 void ServerList::probe() {
+    // A primary that has been made read-only keeps its connections open, and only a new one finds that out.
+    if (settings_.addresses.size() > 1) {
+        try {
+            std::size_t server = 0;
+            connect(timeout_, server);
+        } catch (const StoreError&) {
+            // The next poll reports the outage.
+        }
+    }
     std::size_t chosen = choice_;
     for (std::size_t server = 0; server < chosen; ++server) {
         if (works(server)) {

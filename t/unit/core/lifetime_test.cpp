@@ -29,6 +29,8 @@ TEST(only_an_expired_link_that_leads_nowhere_is_dead) {
     link.expires_at = from_unix(100);
     EXPECT(!is_dead_since(link, from_unix(99)));
     EXPECT(is_dead_since(link, from_unix(100)));
+    link.updated_at = from_unix(200);
+    EXPECT(!is_dead_since(link, from_unix(199)) && is_dead_since(link, from_unix(200)));
     link.expired_url = "https://example.com/over";
     EXPECT(!is_dead_since(link, latest_time));
 }

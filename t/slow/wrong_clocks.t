@@ -5,8 +5,6 @@ use List::Util qw(uniq);
 use Stack qw(each_store finish scratch_folder wait_until write_file);
 use Test::More;
 
-plan skip_all => 'libfaketime and AddressSanitizer cannot share a process' if $ENV{SHORTLINK_SANITIZED};
-
 my ($LIBRARY) = glob '/usr/lib/*/faketime/libfaketimeMT.so.1' or BAIL_OUT('libfaketime is not installed');
 my $CLOCK = scratch_folder() . '/clock';
 
@@ -44,8 +42,8 @@ each_store sub ($store) {
     set_clock('+0');
     my $node = start_shifted( store => $store, http => 'shortlink_purge expired=1s;' );
     my $live = $node->create( expires_in => 3600 )->{code};
+    my $dead = $node->create( expires_in => 2 )->{code};
     set_clock('+400d');
-    my $dead = $node->create( expires_at => '2020-01-01' )->{code};
     wait_until( 'a purge', sub { $node->api( GET => "links/$dead" )->{status} == 404 } );
     is $node->api( GET => "links/$live" )->{status}, 200, 'a node whose clock runs ahead purges no live link';
 };
