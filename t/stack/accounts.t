@@ -64,9 +64,10 @@ each_store sub ($store) {
     is $one->api( DELETE => "users/alice/keys/$spare->{id}" )->{status}, 404, 'a key is revoked once';
 
     my $brief = add_key( $one, 'alice', expires_at => '2999-01-01' );
-    is_problem $one->api( POST => 'users/alice/keys', {}, key => $brief->{key} ), 403, 'forbidden', qr/expiry/, 'an expiring key makes no lasting one';
     $store->sql("UPDATE shortlink_keys SET expires_at = 1 WHERE id = $brief->{id}");
     is_problem $one->api( GET => 'me', undef, key => $brief->{key} ), 401, 'wrong_key', qr/expired/, 'a key expires';
+    $brief = add_key( $one, 'alice', expires_at => '2999-01-01' );
+    is_problem $one->api( POST => 'users/alice/keys', {}, key => $brief->{key} ), 403, 'forbidden', qr/expiry/, 'and cannot make one that lasts';
 
     must $one->api( PATCH => 'users/bob', { admin => \1 } );
     is statuses( $one, '/api/v1/users', 'x-api-key' => $bob ), 200, 'a promotion counts at once';
