@@ -20,7 +20,8 @@ for my $target (@targets) {
     local $ENV{FUZZ_TARGET} = $target;
     local $ENV{FUZZ_CORPUS} = scratch_folder();
     my ( $status, $output ) = attempt( @fuzz, @length, '-max_len=1000', "-artifact_prefix=$fuzzer-$target-", $ENV{FUZZ_CORPUS} );
-    ok $status == 0 && $output =~ /^(Done \d+ runs.*)/m, "$target: " . ( $1 // 'failed' ) or diag substr $output, -4000;
+    my ($runs) = $status == 0 ? $output =~ /^(Done \d+ runs.*)/m : ();
+    ok $runs, "$target: " . ( $runs // 'failed' ) or diag substr $output, -4000;
 }
 
 finish;

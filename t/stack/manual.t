@@ -21,7 +21,7 @@ is $node->get( $lines[3] =~ s{^http://[^/]+}{}r )->{location}, 'https://example.
 my ($blocks) = examples( 'testing.md', 'perl' );
 my $test = write_file( scratch_folder() . '/links.t', $blocks =~ s/use Test::Nginx::Socket 'no_plan';/use Test::Shortlink;/r =~ s/no_root_location\(\);//r );
 my ( $status, $output ) = attempt( $^X, '-I', "$root/t/lib", $test );
-ok $status == 0 && $output =~ /^ok 4 /m, 'the example of a Test::Nginx suite passes' or diag $output;
+like "$status\n$output", qr/\A0\n.*^ok 4 /ms, 'the example of a Test::Nginx suite passes';
 
 my $reference = read_file("$root/docs/directives.md");
 is_deeply [ grep { $reference !~ /[`\$]$_\b/ } map { read_file("$root/src/nginx/$_.cpp") =~ /"(shortlink\w*)"/g } qw(directive_table variables) ],
