@@ -1,0 +1,64 @@
+# Runs the manual's examples as they stand, with only their addresses and paths changed.
+use v5.36;
+use lib 't/lib';
+
+use Packaging qw(attempt);
+use JSON::PP;
+use Stack qw(build_folder finish project_root read_file scratch_folder write_file);
+use Test::More;
+
+my $root = project_root();
+
+sub examples ( $page, $language ) { return read_file("$root/docs/$page") =~ /^```$language\n(.*?)^```/msg }
+
+sub new_node () { return Stack::Nginx->start( store => Stack::SQLite->start, http => 'shortlink_schemes http https shop intent;' ) }
+
+sub aimed_at ( $node, $text ) { return $text =~ s{http://127.0.0.1:8080|https://(?:s[.]example|sho[.]rt|new[.]example)}{$node->url(q{})}ger }
+
+# Returns the output of a script that must succeed. $folder is where it runs.
+sub run_on ( $node, $script, $folder = scratch_folder() ) {
+    local @ENV{qw(KEY ADMIN_KEY SHORTLINK_KEY)} = ($Stack::Client::ADMIN_KEY) x 3;
+    local @ENV{qw(PATH CURL_HOME no_proxy)}     = ( build_folder() . ":$ENV{PATH}", $folder, q{*} );
+    write_file( "$folder/.curlrc", "silent\nshow-error\n" );
+    $script = aimed_at( $node, $script ) =~ s{(?:var|/etc/shortlink)/admin.key}{$node->folder . '/admin.key'}ger;
+    my ( $status, $output ) = attempt( 'bash', '-ec', qq{cd "\$0"\n$script}, $folder );
+    return $status == 0 ? $output : die "an example failed:\n$script\n$output\n";
+}
+
+my $node  = new_node();
+my @lines = split /\n/, run_on( $node, join q{}, examples( 'api.md', 'sh' ) );
+is decode_json( $lines[2] )->{links}[0]{title}, 'Spring sale', 'api.md creates, edits and lists a link';
+is $node->get( $lines[3] =~ s{^http://[^/]+}{}r )->{location}, 'https://example.com/?a=1&b=2', 'and shortens a URL';
+
+$node = new_node();
+my ($functions) = examples( 'links.md', 'sh' );
+for my $transcript ( examples( 'links.md', 'console' ) ) {
+    my @commands = $transcript =~ /^\$ (.*\n)/mg;
+    is run_on( $node, join q{}, $functions, @commands ) =~ s/ +$//mgr, aimed_at( $node, $transcript =~ s/^\$ .*\n//mgr ),
+        'links.md prints what it says after ' . substr $commands[0], 0, 70;
+}
+
+$node = new_node();
+run_on( $node, examples( 'accounts.md', 'sh' ) );
+is $node->api( GET => 'users/alice/keys' )->{json}{keys}[0]{quota}{creates}, 1000, 'accounts.md makes a user with a key';
+is $node->api( POST => 'links', { url => 'https://bad.example/' } )->{status}, 400, 'and blocks a domain';
+
+run_on( $node, ( examples( 'compatibility.md', 'sh' ) )[0] =~ s/OLD_TOKEN/0123456789/r );
+is $node->api( GET => 'me', undef, key => '0123456789' )->{json}{name}, 'admin', 'compatibility.md takes over a token';
+
+like run_on( $node, examples( 'shortlinkctl.md', 'sh' ) ), qr{/spring\n.*example.com/sale.*clicks}si, 'shortlinkctl.md creates, lists and reports';
+is decode_json( run_on( $node, examples( 'analytics.md', 'sh' ) ) )->{to}, '2031-04-01T00:00:00Z', 'analytics.md gets the stats of a month';
+
+my ( $move, $upload ) = examples( 'migrating.md', 'sh' );
+my ( $new,  $folder ) = ( new_node(), scratch_folder() );
+run_on( $new, $move =~ s{https://old.example}{$node->url(q{})}er );
+is $new->get('/spring')->{location}, 'https://example.com/sale', 'migrating.md moves links to another store';
+write_file( "$folder/links.csv", "code,url\nsent,https://example.com/sent\n" );
+like run_on( $new, $upload, $folder ), qr/"created":1.*"code":"sent"/s, 'and imports and exports with curl';
+
+my ($blocks) = examples( 'testing.md', 'perl' );
+my $test = write_file( "$folder/links.t", $blocks =~ s/use Test::Nginx::Socket 'no_plan';/use Test::Shortlink;/r =~ s/no_root_location\(\);//r );
+my ( $status, $output ) = attempt( $^X, '-I', "$root/t/lib", $test );
+like "$status\n$output", qr/\A0\n.*^ok 4 /ms, 'the Test::Nginx suite of testing.md passes';
+
+finish;
