@@ -7,6 +7,11 @@ use Test::More;
 each_store sub ($store) {
     my $redis = Stack::Redis->start;
     my ( $one, $two ) = map { Stack::Nginx->start( store => $store, redis => $redis->directive('timeout=10s') ) } 1, 2;
+
+    # A node trusts Redis only once it has read the change log.
+    for my $node ( $one, $two ) {
+        wait_until( 'the first poll', sub { $node->get('/health')->{json}{store}{status} eq 'ok' } );
+    }
     my $code = $one->create( url => 'https://example.com/a' )->{code};
 
     is $one->get("/$code")->{source}, 'store',  'the first visit reads the store';
