@@ -23,6 +23,16 @@ std::uint64_t block_sieve_bits(std::uint64_t print) {
     return one << (print >> 58U) | one << (print >> 52U & 63U) | one << (print >> 46U & 63U);
 }
 
+// A region is an IPv4 /16, or the IPv6 /32s whose two halves differ in the same bits.
+constexpr unsigned region_bits = 16;
+
+unsigned region_of(const IpRange& range) {
+    const auto half = [&](std::size_t at) { return unsigned{range.bytes[at]} << 8U | range.bytes[at + 1]; };
+    return range.is_ipv4() ? half(12) : half(0) ^ half(2);
+}
+
+std::uint16_t bit_of_length(unsigned length) { return static_cast<std::uint16_t>(1U << length % 16); }
+
 }  // namespace
 
 BlockList::BlockList() : seed_(random_number()) {}
@@ -44,15 +54,18 @@ void BlockList::apply(const Block& block) {
     block.lifted ? --counts_[kind] : ++counts_[kind];
     if (range) {
         count_prefix(*range, !block.lifted);
+        mark_regions(*range);
     }
 }
 
 bool BlockList::blocks_address(const IpRange& address) const {
     const std::vector<Prefix>& prefixes = address.is_ipv4() ? ipv4_prefixes_ : ipv6_prefixes_;
+    const std::uint16_t lengths = prefixes.empty() ? 0 : lengths_in_region_[region_of(address)];
     const auto words = std::bit_cast<Words>(address.bytes);
-    return std::any_of(prefixes.begin(), prefixes.end(), [&](const Prefix& prefix) {
-        return holds(print_of({words[0] & prefix.mask[0], words[1] & prefix.mask[1]}, prefix.length));
-    });
+    return lengths != 0 && std::any_of(prefixes.begin(), prefixes.end(), [&](const Prefix& prefix) {
+               return (lengths & bit_of_length(prefix.length)) != 0 &&
+                      holds(print_of({words[0] & prefix.mask[0], words[1] & prefix.mask[1]}, prefix.length));
+           });
 }
 
 bool BlockList::holds(std::uint64_t print) const {
@@ -96,6 +109,16 @@ void BlockList::count_prefix(const IpRange& range, bool added) {
         ++found->ranges;
     } else if (--found->ranges == 0) {
         prefixes.erase(found);
+    }
+}
+
+void BlockList::mark_regions(const IpRange& range) {
+    const unsigned region_length = range.is_ipv4() ? IpRange::ipv4_offset + region_bits : 2 * region_bits;
+    const unsigned open_bits = std::min(region_length - std::min<unsigned>(range.length, region_length), region_bits);
+    const unsigned first = region_of(range);
+    lengths_in_region_.resize(1U << region_bits);
+    for (unsigned low = 0; low < 1U << open_bits; ++low) {
+        lengths_in_region_[first ^ low] |= bit_of_length(range.length);
     }
 }
 

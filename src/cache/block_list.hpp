@@ -44,6 +44,7 @@ private:
     std::uint64_t print_of(Block::Kind kind, std::string_view value) const;
     std::uint64_t print_of(Words network, unsigned length) const;
     void count_prefix(const IpRange& range, bool added);
+    void mark_regions(const IpRange& range);
 
     std::array<std::size_t, 4> counts_{};
     // Blocks are known by a 64-bit hash under a random seed, so nobody can aim at a collision.
@@ -51,6 +52,8 @@ private:
     std::unordered_set<std::uint64_t> prints_;
     // A Bloom filter of all prints ever added. Small enough for the CPU's cache, it answers most tests alone.
     std::vector<std::uint64_t> sieve_;
+    // For each region of addresses, a bit for the prefix lengths that were ever blocked there. Only those are tried.
+    std::vector<std::uint16_t> lengths_in_region_;
     std::vector<Prefix> ipv4_prefixes_;
     std::vector<Prefix> ipv6_prefixes_;
 };

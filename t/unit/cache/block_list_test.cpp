@@ -64,6 +64,23 @@ TEST(nested_ranges_that_come_and_go_agree_with_a_plain_search) {
     }
 }
 
+TEST(a_range_of_any_length_blocks_each_address_in_it_and_not_its_neighbour) {
+    auto random = unit::seeded_random();
+    for (unsigned step = 0; step < 4000; ++step) {
+        const bool ipv4 = step % 2 == 0;
+        std::string bytes(ipv4 ? 4 : 16, 0);
+        std::generate(bytes.begin(), bytes.end(), [&] { return static_cast<char>(random()); });
+        const IpRange client = IpRange::of_address(bytes);
+        const unsigned length = IpRange::all_bits - step / 2 % (ipv4 ? 32 : 128);
+        BlockList list;
+        list.apply(*address_block(format_ip_range(client.widened(length))));
+        IpRange neighbour = client;
+        neighbour.bytes.at((length - 1) / 8) ^= 0x80U >> (length - 1) % 8;
+        EXPECT(list.blocks_address(client));
+        EXPECT(!list.blocks_address(neighbour));
+    }
+}
+
 TEST(a_kind_of_block_from_a_later_release_is_skipped) {
     BlockList list;
     list.apply({static_cast<Block::Kind>(99), "alice"});
