@@ -1,13 +1,12 @@
 #include "nginx/shared_zone.hpp"
 
-#include <sys/mman.h>
-
 #include "cache/zone.hpp"
 #include "core/crypto.hpp"
 #include "core/record.hpp"
 #include "core/text.hpp"
 #include "nginx/arguments.hpp"
 #include "nginx/boundary.hpp"
+#include "nginx/huge_pages.hpp"
 
 namespace shortlink {
 namespace {
@@ -39,7 +38,7 @@ ngx_int_t init_shared_zone(ngx_shm_zone_t* zone, void* previous) noexcept {
         auto* slab = reinterpret_cast<ngx_slab_pool_t*>(zone->shm.addr);
         const std::size_t size = slab->pfree * ngx_pagesize;
         conf.shared_memory = {static_cast<std::byte*>(checked(ngx_slab_alloc(slab, size))), size};
-        madvise(conf.shared_memory.data(), size, MADV_HUGEPAGE);
+        prepare_huge_pages(conf.shared_memory);
         Zone(conf.shared_memory, conf.settings, 0).format();
         return NGX_OK;
     });

@@ -1,6 +1,7 @@
 #include "nginx/worker.hpp"
 
 #include "core/log.hpp"
+#include "nginx/huge_pages.hpp"
 #include "service/log_follower.hpp"
 
 namespace shortlink {
@@ -31,6 +32,7 @@ void start_worker(const MainConf& conf) {
     set_log_sink(log_to_nginx);
     this_worker = new Worker(conf);
     this_worker->node.start(this_worker->redis.get());
+    gather_huge_pages(conf.shared_memory, this_worker->node.threads);
 }
 
 void stop_worker() {
