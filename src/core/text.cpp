@@ -25,9 +25,9 @@ int hex_value(char c) {
     return value == std::string_view::npos ? -1 : static_cast<int>(value);
 }
 
-void append_hex(std::string& out, char byte, std::string_view digits) {
-    out += digits[static_cast<unsigned char>(byte) >> 4U];
-    out += digits[static_cast<unsigned char>(byte) & 15U];
+void write_hex(char* out, char byte, std::string_view digits) {
+    out[0] = digits[static_cast<unsigned char>(byte) >> 4U];
+    out[1] = digits[static_cast<unsigned char>(byte) & 15U];
 }
 
 }  // namespace
@@ -163,8 +163,8 @@ std::string unicode_lower(std::string_view utf8) {
 }
 
 void append_percent_escape(std::string& out, char byte) {
-    out += '%';
-    append_hex(out, byte, "0123456789ABCDEF");
+    out += "%00";
+    write_hex(&out[out.size() - 2], byte, "0123456789ABCDEF");
 }
 
 std::string percent_encode(std::string_view text, std::string_view keep) {
@@ -192,12 +192,18 @@ std::string percent_decode(std::string_view text) {
     return out;
 }
 
+void append_hex(std::string& out, std::string_view bytes) {
+    out.resize(out.size() + 2 * bytes.size());
+    char* at = out.data() + out.size() - 2 * bytes.size();
+    for (const char byte : bytes) {
+        write_hex(at, byte, "0123456789abcdef");
+        at += 2;
+    }
+}
+
 std::string to_hex(std::string_view bytes) {
     std::string out;
-    out.reserve(bytes.size() * 2);
-    for (const char byte : bytes) {
-        append_hex(out, byte, "0123456789abcdef");
-    }
+    append_hex(out, bytes);
     return out;
 }
 

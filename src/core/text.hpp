@@ -62,6 +62,7 @@ void append_percent_escape(std::string& out, char byte);
 // A `%` that starts no escape stays as it is.
 std::string percent_decode(std::string_view text);
 
+void append_hex(std::string& out, std::string_view bytes);
 std::string to_hex(std::string_view bytes);
 std::optional<std::string> from_hex(std::string_view hex);
 std::string escape_html(std::string_view text);

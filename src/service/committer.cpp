@@ -1,6 +1,7 @@
 #include "service/committer.hpp"
 
 #include "service/log_follower.hpp"
+#include "service/scheduling.hpp"
 
 namespace shortlink {
 namespace {
@@ -41,18 +42,27 @@ void Committer::submit(Write& write) {
     }
     arrived_.notify_one();
     done.wait();
+    wake(write.next);
     if (write.failure) {
         std::rethrow_exception(write.failure);
     }
 }
 
 void Committer::commit_until_stopped() {
+    ask_for_short_turns();
     for (std::vector<Write*> group; !(group = take_group()).empty();) {
         run_group(group);
-        for (Write* write : group) {
-            // Moved out first, since the write is gone as soon as its thread wakes.
-            std::promise<void>(std::move(write->done)).set_value();
+        for (std::size_t i = 1; i < group.size(); ++i) {
+            group[i - 1]->next = group[i];
         }
+        wake(group.front());
+    }
+}
+
+void Committer::wake(Write* write) {
+    if (write != nullptr) {
+        // Moved out first, since the write is gone as soon as its thread wakes.
+        std::promise<void>(std::move(write->done)).set_value();
     }
 }
 

@@ -38,9 +38,12 @@ private:
         std::span<Creation* const> creations{};
         std::exception_ptr failure{};
         std::promise<void> done{};
+        // Woken by this one's thread, so that the next commit runs while the group's replies are made.
+        Write* next = nullptr;
     };
 
     void submit(Write& write);
+    static void wake(Write* write);
     void commit_until_stopped();
     std::vector<Write*> take_group();
     void run_group(std::span<Write* const> group) noexcept;

@@ -1,10 +1,9 @@
 #include "service/lane.hpp"
 
-#include <pthread.h>
-
 #include <utility>
 
 #include "core/log.hpp"
+#include "service/scheduling.hpp"
 
 namespace shortlink {
 
@@ -24,6 +23,10 @@ bool Lane::submit(Task task, std::size_t weight) {
         queue_.push_back({std::move(task), weight});
         load_ += weight;
         report_depth();
+        // Each thread that takes a task wakes the next. A crowd of them would keep the committer from its core.
+        if (queue_.size() > 1) {
+            return true;
+        }
     }
     arrived_.notify_one();
     return true;
@@ -38,8 +41,7 @@ void Lane::close() {
 
 void Lane::serve() {
     if (limits_.yields) {
-        const sched_param no_priority{};
-        pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
+        give_way_to_others();
     }
     std::unique_lock lock(mutex_);
     while (true) {
@@ -51,7 +53,11 @@ void Lane::serve() {
         queue_.pop_front();
         ++running_;
         report_depth();
+        const bool more = !queue_.empty();
         lock.unlock();
+        if (more) {
+            arrived_.notify_one();
+        }
         try {
             std::exchange(next.task, nullptr)();
         } catch (const std::exception& error) {

@@ -1,5 +1,7 @@
 #include "store/block_table.hpp"
 
+#include "store/row_inserter.hpp"
+
 namespace shortlink {
 namespace {
 

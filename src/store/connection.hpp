@@ -47,33 +47,4 @@ public:
     virtual std::uint64_t execute(const Sql& sql) = 0;
 };
 
-// Inserts many rows with few statements, each well below max_allowed_packet and SQLite's limit on values.
-class RowInserter {
-public:
-    // `head` runs up to the column list's closing bracket; `tail` follows the rows.
-    RowInserter(Connection& db, std::string head, std::string tail = {})
-        : db_(db), head_(std::move(head)), tail_(std::move(tail)) {}
-
-    template <typename... Values>
-    void add(const Values&... values) {
-        sql_.add(sql_.values().empty() ? head_ + " VALUES " : ",").add_row(values...);
-        if (sql_.values().size() > 20'000 || sql_.value_bytes() > 500'000) {
-            finish();
-        }
-    }
-
-    // Sends the rows that are left.
-    void finish() {
-        if (!sql_.values().empty()) {
-            db_.execute(std::exchange(sql_, Sql()).add(tail_));
-        }
-    }
-
-private:
-    Connection& db_;
-    std::string head_;
-    std::string tail_;
-    Sql sql_;
-};
-
 }  // namespace shortlink

@@ -8,6 +8,7 @@
 #include "core/purge_rules.hpp"
 #include "core/rules_json.hpp"
 #include "core/text.hpp"
+#include "store/row_inserter.hpp"
 
 namespace shortlink {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "store/link_table.hpp"
+#include "store/row_inserter.hpp"
 
 namespace shortlink {
 namespace {

@@ -1,5 +1,7 @@
 #include "store/repeat_tables.hpp"
 
+#include "store/row_inserter.hpp"
+
 namespace shortlink {
 namespace {
 

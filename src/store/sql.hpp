@@ -73,6 +73,13 @@ public:
         return *this;
     }
 
+    Sql& add_value(std::string_view text, Value value) {
+        text_ += text;
+        value_bytes_ += value.bytes.size();
+        values_.push_back(std::move(value));
+        return *this;
+    }
+
     // `(?,?,?)`. The range must not be empty.
     template <typename Range>
     Sql& add_list(const Range& values) {
@@ -93,6 +100,7 @@ public:
 
     const std::string& text() const { return text_; }
     const std::vector<Value>& values() const { return values_; }
+    std::vector<Value> take_values() && { return std::move(values_); }
     std::size_t value_bytes() const { return value_bytes_; }
 
 private:

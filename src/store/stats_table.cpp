@@ -1,6 +1,7 @@
 #include "store/stats_table.hpp"
 
 #include "core/text.hpp"
+#include "store/row_inserter.hpp"
 
 namespace shortlink {
 namespace {

@@ -1,6 +1,7 @@
 #include "store/usage_table.hpp"
 
 #include "store/key_table.hpp"
+#include "store/row_inserter.hpp"
 
 namespace shortlink {
 

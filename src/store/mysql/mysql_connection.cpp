@@ -7,6 +7,8 @@
 #include <cppconn/statement.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <map>
 
 #include "core/text.hpp"
@@ -34,17 +36,19 @@ void append_literal(std::string& out, const Sql::Value& value) {
     if (value.kind == Sql::Value::Kind::null) {
         out += "NULL";
     } else if (value.kind == Sql::Value::Kind::integer) {
-        out += std::to_string(value.integer);
+        std::array<char, 20> digits{};
+        out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value.integer).ptr);
     } else if (value.kind == Sql::Value::Kind::text && std::all_of(value.bytes.begin(), value.bytes.end(), is_plain)) {
         out.append(1, '\'').append(value.bytes).append(1, '\'');
     } else {
-        out.append("x'").append(to_hex(value.bytes)).append(1, '\'');
+        append_hex(out += "x'", value.bytes);
+        out += '\'';
     }
 }
 
 std::string with_literals(const Sql& sql) {
     std::string out;
-    out.reserve(sql.text().size() + sql.value_bytes() + sql.values().size() * 8);
+    out.reserve(sql.text().size() + 2 * sql.value_bytes() + sql.values().size() * 8);
     std::size_t next = 0;
     for (const char c : sql.text()) {
         if (c == '?') {
