@@ -11,10 +11,11 @@ my $lua   = join q{ }, map {"load_module /usr/lib/nginx/modules/$_.so;"} qw(ndk_
 my $bare  = start_bare();
 
 my $map = start_node(
+    plain     => 1,
     http      => "map_hash_max_size 1048576; map_hash_bucket_size 256; map \$uri \$target { include $pairs; }",
     locations => 'location / { return 302 $target; }',
 );
-my $dict = start_node( main => $lua, http => <<"HTTP", locations => <<'LOCATIONS' );
+my $dict = start_node( plain => 1, main => $lua, http => <<"HTTP", locations => <<'LOCATIONS' );
 lua_shared_dict links 64m;
 lua_shared_dict clicks 32m;
 init_by_lua_block { for line in io.lines("$pairs") do ngx.shared.links:set(line:match("(%S+) (%S+);")) end }
@@ -35,7 +36,7 @@ report( 'Baseline: Lua with a shared dict and a counter', '%.3f (CPU)', $ratios[
 
 my $redis = Stack::Redis->start;
 $redis->run_client( 'sh', '-c', q{sed 's/^/SET /; s/;$//' "$0" | redis-cli -p "$1" --pipe}, $pairs, $redis->port ) // die "cannot fill Redis\n";
-my $remote = start_node( main => $lua, locations => <<"END" );
+my $remote = start_node( plain => 1, main => $lua, locations => <<"END" );
 location / {
     content_by_lua_block {
         local redis = require("nginx.redis"):new()

@@ -2,15 +2,21 @@
 use v5.36;
 
 use Bench qw(alternate codes_file cpu_ratios fill_links on_load_core report scaled start_bare start_node wrk zipf_file);
-use Stack qw(build_folder);
+use Stack           qw(build_folder);
+use Stack::Overload qw(overfill_api overfill_lookups);
 
 my $store = Stack::MariaDB->start( arguments => [qw(--innodb-buffer-pool-size=1G --innodb-log-file-size=512M)] );
 my $bare  = start_bare();
 my $node  = start_node( store => $store, http => 'shortlink_zone 64m;' );
 my @codes = fill_links( $node, scaled(100_000) );
 my ( $in_turn, $zipf ) = ( codes_file(@codes), zipf_file( \@codes ) );
-for ( my $sent = 0; $sent < @codes; ) { $sent = alternate( $in_turn, scaled(4), $node ) }
 
+sub warm () {
+    for ( my $sent = 0; $sent < @codes; ) { $sent = alternate( $in_turn, scaled(4), $node ) }
+    return;
+}
+
+warm();
 my $rate = int wrk( $bare, scaled(3), 'visit.lua', $zipf ) / 2;
 
 sub report_latency ($when) {
@@ -22,6 +28,15 @@ sub report_latency ($when) {
 report_latency(q{});
 $store->freeze;
 report_latency(', database frozen');
+$store->thaw;
+$node->stop;
+
+$node = start_node( store => $store->directive('timeout=120s'), http => 'shortlink_zone 64m;' );
+warm();
+$store->freeze;
+overfill_lookups($node);
+overfill_api($node);
+report_latency(', all queues full');
 $store->thaw;
 $node->stop;
 

@@ -43,7 +43,7 @@ sub start_node (%options) {
 # 100 bytes.
 sub bench_url ($number) { return sprintf 'https://example.com/articles/%s?id=%012d', 'x' x 55, $number }
 
-sub start_bare (%options) { return start_node( locations => 'location / { return 302 ' . bench_url(0) . '; }', %options ) }
+sub start_bare (%options) { return start_node( plain => 1, locations => 'location / { return 302 ' . bench_url(0) . '; }', %options ) }
 
 # Creates links to bench_url(1) and onwards through the API, and returns their codes.
 sub fill_links ( $node, $count ) {

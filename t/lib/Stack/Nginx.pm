@@ -9,6 +9,7 @@ package Stack::Nginx;
 #   listen              more parameters of the listen directive
 #   workers             2 by default
 #   quiet               no X-Source, X-Result and X-Worker headers, and a log of warnings and worse
+#   plain               without the module
 #   conf                a whole nginx.conf, in place of all the above
 #   allowed_alerts      a pattern for the alerts that the test brings about
 
@@ -37,7 +38,7 @@ END
 sub configuration ($self) {
     my %part = map { $_ => ref $self->{$_} ? $self->{$_}->directive : $self->{$_} // q{} } qw(store redis main http server listen);
     return <<"END";
-load_module @{[ module_path() ]};
+@{[ $self->{plain} ? q{} : 'load_module ' . module_path() . q{;} ]}
 $part{main}
 @{[ $> == 0 ? 'user root;' : q{} ]}
 worker_processes @{[ $self->{workers} // 2 ]};
@@ -50,7 +51,7 @@ http {
     $TEMP_PATHS
     $part{store}
     $part{redis}
-    shortlink_admin_key_file admin.key;
+    @{[ $self->{plain} ? q{} : 'shortlink_admin_key_file admin.key;' ]}
     $part{http}
     server {
         listen @{[ $self->address ]} reuseport backlog=4096 $part{listen};
