@@ -14,6 +14,7 @@ namespace shortlink {
 namespace {
 
 constexpr std::size_t block_sieve_words = 32768;
+constexpr std::size_t remembered_sites = 256;
 // Sets equal values of different kinds or prefix lengths far apart.
 constexpr std::uint64_t block_print_step = 0x9e3779b97f4a7c15;
 
@@ -52,6 +53,9 @@ void BlockList::apply(const Block& block) {
     sieve_.resize(block_sieve_words);
     sieve_[print % block_sieve_words] |= block_sieve_bits(print);
     block.lifted ? --counts_[kind] : ++counts_[kind];
+    if (block.kind == Block::Kind::domain) {
+        passed_sites_.assign(remembered_sites, 0);
+    }
     if (range) {
         count_prefix(*range, !block.lifted);
         mark_regions(*range);
@@ -70,6 +74,17 @@ bool BlockList::blocks_address(const IpRange& address) const {
 
 bool BlockList::holds(std::uint64_t print) const {
     return (block_sieve_bits(print) & ~sieve_[print % block_sieve_words]) == 0 && prints_.contains(print);
+}
+
+bool BlockList::blocks_site_of(std::string_view url) const {
+    const std::string_view site = url.substr(0, url.find('/', url.find(':') + 3));
+    const std::uint64_t print = print_of(Block::Kind::domain, site);
+    std::uint64_t& passed = passed_sites_[print % remembered_sites];
+    if (passed != print && blocks_host_of(site)) {
+        return true;
+    }
+    passed = print;
+    return false;
 }
 
 bool BlockList::blocks_host_of(std::string_view url) const {

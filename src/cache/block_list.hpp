@@ -24,7 +24,7 @@ public:
 
     bool blocks_address(const IpRange& address) const;
     // Whether the host of a checked URL is a blocked domain, or lies under one.
-    bool blocks_url(std::string_view url) const { return has(Block::Kind::domain) && blocks_host_of(url); }
+    bool blocks_url(std::string_view url) const { return has(Block::Kind::domain) && blocks_site_of(url); }
     bool blocks_user(std::string_view name) const { return holds(Block::Kind::user, name); }
     bool is_deleted_user(std::string_view name) const { return holds(Block::Kind::deleted_user, name); }
 
@@ -40,6 +40,7 @@ private:
 
     bool holds(Block::Kind kind, std::string_view value) const { return has(kind) && holds(print_of(kind, value)); }
     bool holds(std::uint64_t print) const;
+    bool blocks_site_of(std::string_view url) const;
     bool blocks_host_of(std::string_view url) const;
     std::uint64_t print_of(Block::Kind kind, std::string_view value) const;
     std::uint64_t print_of(Words network, unsigned length) const;
@@ -54,6 +55,8 @@ private:
     std::vector<std::uint64_t> sieve_;
     // For each region of addresses, a bit for the prefix lengths that were ever blocked there. Only those are tried.
     std::vector<std::uint16_t> lengths_in_region_;
+    // The prints of URLs' starts, up to their path, that have passed since the last change.
+    mutable std::vector<std::uint64_t> passed_sites_;
     std::vector<Prefix> ipv4_prefixes_;
     std::vector<Prefix> ipv6_prefixes_;
 };

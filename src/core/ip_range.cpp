@@ -8,22 +8,6 @@
 #include "core/text.hpp"
 
 namespace shortlink {
-namespace {
-
-constexpr std::array<std::uint8_t, 12> mapped_ipv4_prefix{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff};
-
-}  // namespace
-
-IpRange IpRange::of_address(std::string_view address) {
-    IpRange range;
-    std::copy(mapped_ipv4_prefix.begin(), mapped_ipv4_prefix.end(), range.bytes.begin());
-    std::memcpy(range.bytes.data() + range.bytes.size() - address.size(), address.data(), address.size());
-    return range;
-}
-
-bool IpRange::is_ipv4() const {
-    return std::equal(mapped_ipv4_prefix.begin(), mapped_ipv4_prefix.end(), bytes.begin());
-}
 
 IpRange IpRange::widened(unsigned prefix) const {
     IpRange range{bytes, static_cast<std::uint8_t>(prefix)};

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,14 +14,20 @@ namespace shortlink {
 struct IpRange {
     static constexpr unsigned all_bits = 128;
     static constexpr unsigned ipv4_offset = 96;
+    static constexpr std::array<std::uint8_t, 12> ipv4_prefix{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff};
 
     std::array<std::uint8_t, 16> bytes{};
     std::uint8_t length = all_bits;  // Of the prefix, in bits. The bits after it are zero.
 
     // From the 4 or 16 bytes of one address, in network order.
-    static IpRange of_address(std::string_view address);
+    static IpRange of_address(std::string_view address) {
+        IpRange range;
+        std::memcpy(range.bytes.data(), ipv4_prefix.data(), ipv4_prefix.size());
+        std::memcpy(range.bytes.data() + range.bytes.size() - address.size(), address.data(), address.size());
+        return range;
+    }
 
-    bool is_ipv4() const;
+    bool is_ipv4() const { return std::memcmp(bytes.data(), ipv4_prefix.data(), ipv4_prefix.size()) == 0; }
     // The range of that prefix length around this one.
     IpRange widened(unsigned prefix) const;
     // What counts as one client: an IPv4 address, or the /64 that an IPv6 subscriber can roam in.

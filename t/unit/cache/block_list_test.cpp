@@ -32,6 +32,16 @@ TEST(a_domain_block_covers_subdomains_and_nothing_that_only_looks_alike) {
     EXPECT(!list.blocks_user("bad.example"));
 }
 
+TEST(a_domain_that_has_passed_is_stopped_by_a_later_block) {
+    BlockList list;
+    list.apply(*domain_block("other.example"));
+    EXPECT(!list.blocks_url("my-long-scheme://bad.example/a"));
+    list.apply(*domain_block("bad.example"));
+    EXPECT(!list.blocks_url("my-long-scheme://good.example/a"));
+    EXPECT(list.blocks_url("my-long-scheme://bad.example/a"));
+    EXPECT(list.blocks_url("my-long-scheme://bad.example/a"));
+}
+
 TEST(all_of_one_address_family_can_be_blocked_without_the_other) {
     BlockList list;
     list.apply(*address_block("::/0"));
