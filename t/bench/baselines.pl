@@ -1,7 +1,7 @@
 # What else an nginx can do to redirect, by the same methods: a static map, and Lua with a shared dict or Redis.
 use v5.36;
 
-use Bench qw(alternate bench_url codes_file cpu_ratios report scaled start_bare start_node throughput_ratio wrk zipf_file);
+use Bench qw(alternate bench_url codes_file median_cpu_ratios report scaled start_bare start_node throughput_ratio wrk zipf_file);
 use Stack qw(scratch_folder write_file);
 
 my @codes = map { sprintf 'c%06d', $_ } 1 .. scaled(100_000);
@@ -30,7 +30,7 @@ location / {
 LOCATIONS
 
 alternate( $in_turn, scaled(3), $map, $dict );
-my @ratios = cpu_ratios( $zipf, scaled(15), [ $bare, $map, $dict ] );
+my @ratios = median_cpu_ratios( $zipf, scaled(5), [ $bare, $map, $dict ] );
 report( 'Baseline: static map, no counting',              '%.3f (CPU)', $ratios[0] );
 report( 'Baseline: Lua with a shared dict and a counter', '%.3f (CPU)', $ratios[1] );
 

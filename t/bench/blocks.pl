@@ -1,7 +1,7 @@
 # What blocks and limits cost a redirect, and how fast a block and a revocation reach another node.
 use v5.36;
 
-use Bench           qw(alternate codes_file cpu_ratios fill_links median private_bytes report scaled start_node zipf_file);
+use Bench           qw(alternate codes_file fill_links median median_cpu_ratios private_bytes report scaled start_node zipf_file);
 use List::Util      qw(max);
 use Stack::Accounts qw(add_key must);
 use Time::HiRes     qw(sleep time);
@@ -39,13 +39,16 @@ while ( my @batch = splice @numbers, 0, 1000 ) {
     must $blocking->api( POST => 'blocks/batch', { blocks => [ map { nth_block($_) } @batch ] }, raw => 1 );
 }
 
-my @nodes = ( $plain, $blocking, $limiting );
+# A second node without blocks shows how far two equal servers differ.
+my $twin  = start_node( store => $stores[0], http => $SETTINGS );
+my @nodes = ( $plain, $blocking, $limiting, $twin );
 alternate( codes_file(@codes), scaled(6), $_ ) for @nodes;
-my ( $with_blocks, $with_limits ) = cpu_ratios( zipf_file( \@codes ), scaled(20), \@nodes );
+my ( $with_blocks, $with_limits, $alike ) = median_cpu_ratios( zipf_file( \@codes ), scaled(8), \@nodes );
 report( "Hit in shared memory, $count blocks against none", '%.3f (CPU)', $with_blocks );
 report( 'Hit in shared memory, two limits against none',    '%.3f (CPU)', $with_limits );
+report( 'Hit in shared memory, none against none',          '%.3f (CPU)', $alike );
 my $without = private_bytes($limiting);
-$_->stop for $plain, $limiting;
+$_->stop for $plain, $limiting, $twin;
 
 my $other  = start_node( store => $stores[1], http => $SETTINGS );
 my $visit  = sub ($status) { sub { $other->get("/$codes[0]")->{status} == $status } };

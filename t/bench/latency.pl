@@ -1,7 +1,7 @@
 # The latency of hits in memory, their cost on two workers, and the hit rate of a zone that is too small.
 use v5.36;
 
-use Bench qw(alternate codes_file cpu_ratios fill_links on_load_core report scaled start_bare start_node wrk zipf_file);
+use Bench qw(alternate codes_file cpu_ratios fill_links median on_load_core report scaled start_bare start_node wrk zipf_file);
 use Stack           qw(build_folder);
 use Stack::Overload qw(overfill_api overfill_lookups);
 
@@ -45,8 +45,13 @@ my $hot = codes_file( $codes[0] );
 my ( $single, $double ) = map { start_node( store => $store, workers => $_ ) } 1, 2;
 $_->get("/$codes[0]") for $single, $double;
 my $two_bare = start_bare( workers => 2 );
-my ( $one, $bare_pair, $pair ) = cpu_ratios( $hot, scaled(12), [ $bare, $single, $two_bare, $double ] );
-report( 'CPU a hit on one hot link, two workers over one', '%.2f (bare: %.2f)', $one / $pair, 1 / $bare_pair );
+my ( @ours, @theirs );
+for ( 1 .. 7 ) {
+    my ( $one, $bare_pair, $pair ) = cpu_ratios( $hot, scaled(6), [ $bare, $single, $two_bare, $double ] );
+    push @ours,   $one / $pair;
+    push @theirs, 1 / $bare_pair;
+}
+report( 'CPU a hit on one hot link, two workers over one', '%.2f (bare: %.2f)', median(@ours), median(@theirs) );
 $_->stop for $single, $double;
 
 my ( $ours, $exact ) = split q{ }, on_load_core( build_folder() . '/hit_rate', scaled(1_000_000) );

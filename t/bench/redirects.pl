@@ -1,7 +1,7 @@
 # Redirects from each tier, and single creates, beside a bare `return 302`.
 use v5.36;
 
-use Bench qw(alternate codes_file cpu_ratios fill_links private_bytes report scaled start_bare start_node throughput_ratio wrk zipf_file);
+use Bench qw(alternate codes_file cpu_ratios fill_links median_cpu_ratios private_bytes report scaled start_bare start_node throughput_ratio wrk zipf_file);
 use Stack qw(wait_until);
 
 my $store = Stack::MariaDB->start( arguments => [qw(--innodb-buffer-pool-size=1G --innodb-log-file-size=512M)] );
@@ -27,7 +27,7 @@ sub report_throughput ( $what, $node, @script ) {
 }
 
 warm($plain);
-report( 'Hit in shared memory, clicks off', '%.3f (CPU)', cpu_ratios( $zipf, scaled(15), [ $bare, $plain ] ) );
+report( 'Hit in shared memory, clicks off', '%.3f (CPU)', median_cpu_ratios( $zipf, scaled(5), [ $bare, $plain ] ) );
 $plain->stop;
 
 my $counting = start_node( store => $store, http => 'shortlink_zone 64m;' );

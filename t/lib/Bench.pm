@@ -12,7 +12,7 @@ use Stack      qw(build_folder project_root read_file scratch_folder write_file)
 
 our @EXPORT_OK = qw(
     scaled report median start_node start_bare bench_url fill_links codes_file zipf_file
-    cpu_seconds private_bytes on_load_core alternate cpu_ratios wrk throughput_ratio
+    cpu_seconds private_bytes on_load_core alternate cpu_ratios median_cpu_ratios wrk throughput_ratio
 );
 
 STDOUT->autoflush(1);
@@ -109,6 +109,16 @@ sub cpu_ratios ( $file, $seconds, $nodes, $settle = undef ) {
     $settle->($sent) if $settle;
     my ( $bare, @others ) = map { cpu_seconds( $nodes->[$_] ) - $before[$_] } keys @before;
     return map { $bare / $_ } @others;
+}
+
+# The same in five rounds of $seconds each, of which each node's median counts.
+sub median_cpu_ratios ( $file, $seconds, $nodes ) {
+    my @rounds = map { [ cpu_ratios( $file, $seconds, $nodes ) ] } 1 .. 5;
+    my @medians;
+    for my $node ( keys @{ $rounds[0] } ) {
+        push @medians, median( map { $_->[$node] } @rounds );
+    }
+    return @medians;
 }
 
 # Runs a script of t/bench/ on 64 connections. Returns requests a second, and in list context the requests too.
