@@ -69,10 +69,11 @@ Refusal set_rules(const Json& value, Name /*name*/, Draft& draft) {
 }
 
 Refusal set_redirect_status(const Json& value, Name name, Draft& draft) {
-    if (!value.is_null() && !(value.is_number_unsigned() && is_redirect_status(value.get<long>()))) {
+    const Result<std::int64_t> status = read_integer(value, "redirect_status", 300, 399);
+    if (!value.is_null() && !(status && is_redirect_status(*status))) {
         return field_problem(name, "must be 301, 302, 307 or 308");
     }
-    draft.link.redirect_status = value.is_null() ? 0 : value.get<int>();
+    draft.link.redirect_status = status ? static_cast<int>(*status) : 0;
     return {};
 }
 

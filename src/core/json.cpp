@@ -1,6 +1,7 @@
 #include "core/json.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <nlohmann/json.hpp>
 
@@ -38,6 +39,16 @@ Refusal check_json_size(std::string_view text) {
 std::string json_error_cause(std::string_view message) {
     message.remove_prefix(std::min(message.size(), message.find("] ") + 2));
     return std::string(truncate_utf8(message.substr(0, message.find("; last read")), 200));
+}
+
+// As in JSON Schema, 3600.0 is one too, up to where a double still tells whole numbers apart.
+bool is_whole_number(const Json& value) {
+    if (value.is_number_float()) {
+        const auto number = value.get<double>();
+        return std::abs(number) < 0x1p53 && number == std::trunc(number);
+    }
+    return value.is_number_unsigned() ? value.get<std::uint64_t>() <= std::numeric_limits<std::int64_t>::max()
+                                      : value.is_number_integer();
 }
 
 }  // namespace
@@ -122,10 +133,7 @@ Result<bool> read_boolean(const Json& value, std::string_view field) {
 }
 
 Result<std::int64_t> read_integer(const Json& value, std::string_view field, std::int64_t least, std::int64_t most) {
-    const bool fits = value.is_number_unsigned()
-                          ? value.get<std::uint64_t>() <= std::numeric_limits<std::int64_t>::max()
-                          : value.is_number_integer();
-    if (!fits || value.get<std::int64_t>() < least || value.get<std::int64_t>() > most) {
+    if (!is_whole_number(value) || value.get<std::int64_t>() < least || value.get<std::int64_t>() > most) {
         return field_problem(field, concat("must be a whole number from ", least, " to ", most));
     }
     return value.get<std::int64_t>();

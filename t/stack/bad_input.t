@@ -19,6 +19,7 @@ for my $case (
     [ qq({$url,"code":5}),                      qr/"code" must be a string/ ],
     [ qq({$url,"code_length":1.5}),             qr/"code_length" must be a whole number/ ],
     [ qq({$url,"clicks":18446744073709551615}), qr/"clicks" must be a whole number/ ],
+    [ qq({$url,"clicks":1e300}),                qr/"clicks" must be a whole number/ ],
     [ qq({$url,"title":"a\\u0000b"}),           qr/"title" must be UTF-8 text/ ],
     [ qq({$url,"campaign":"a\\r\\nX: 1"}),      qr/"campaign" must be UTF-8 text/ ],
     [ qq({$url,"title":") . 'x' x 2001 . '"}',  qr/"title" has more than 2000/ ],
@@ -54,5 +55,7 @@ is $node->request( POST => '/big/v1/links', %admin, body => $large )->{status}, 
 is $node->api( POST => 'links', "\xEF\xBB\xBF{$url}\r\n" )->{status}, 200, 'a BOM is passed over';
 is $node->api( POST => 'links', "{$url}", headers => { $_ => q{"x"} } )->{status}, 200, "$_ does not hide the answer to a write"
     for qw(If-Match If-Unmodified-Since);
+is_deeply [ @{ $node->api( POST => 'links', qq({$url,"max_clicks":1e3,"redirect_status":307.0}) )->{json} }{qw(max_clicks redirect_status)} ],
+    [ 1000, 307 ], 'a whole number may be written as a float';
 
 finish;
