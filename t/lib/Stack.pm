@@ -31,6 +31,11 @@ sub each_store ($code) {
     return;
 }
 
+# Of each task that nobody has waited for, its parent. Were one to outlive a test that died, prove would wait for it.
+my %parent_of;
+
+END { kill 'KILL', grep { $parent_of{$_} == $$ } keys %parent_of }
+
 # Runs the code in a child process. Returns a function that waits for it and returns its results.
 sub in_background ($code) {
     state $folder = scratch_folder();
@@ -40,8 +45,10 @@ sub in_background ($code) {
         my $stored = eval { nstore( [ $code->() ], "$folder/$$" ) } or print {*STDERR} $@;
         _exit( $stored ? 0 : 1 );
     }
+    $parent_of{$pid} = $$;
     return sub {
         waitpid $pid, 0;
+        delete $parent_of{$pid};
         croak 'a background task failed' if $?;
         return @{ retrieve("$folder/$pid") };
     };
