@@ -6,8 +6,9 @@ use Stack qw(finish in_background read_file scratch_folder tally wait_until writ
 use Stack::Environment qw($BAD_LOG_LINE);
 use Test::More;
 
-# nginx takes USR2 only as a daemon, and starts the new binary by the path that it was started with.
-my $node    = Stack::Nginx->new( store => Stack::MariaDB->start );
+# nginx takes USR2 only as a daemon, and starts the new binary by the path that it was started with. It hands on only the
+# variables that are named, and the sanitizers need theirs.
+my $node    = Stack::Nginx->new( store => Stack::MariaDB->start, main => 'env LD_PRELOAD; env ASAN_OPTIONS; env UBSAN_OPTIONS;' );
 my @command = $node->command;
 splice @command, -2;
 $command[0] = $node->run_client( 'sh', '-c', 'command -v "$0"', $command[0] ) =~ s/\n//r;
