@@ -22,20 +22,17 @@ location = /health { shortlink_health; }
 
 === TEST 2: the trace id of a traceparent is an error's id, in the reply and in the log
 --- config
-location /api/ { shortlink_api; }
 location / { shortlink; }
 --- more_headers
 traceparent: 00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01
 X-Request-Id: second-choice
 Accept: application/json
---- request eval
-["GET /nothing", "GET /api/v1/links"]
---- error_code eval
-[404, 401]
---- response_headers eval
-[("X-Request-Id: 4bf92f3577b34da6a3ce929d0e0e4736") x 2]
---- response_body_like eval
-[('"request_id":"4bf92f3577b34da6a3ce929d0e0e4736"') x 2]
+--- request
+GET /nothing
+--- error_code: 404
+--- response_headers
+X-Request-Id: 4bf92f3577b34da6a3ce929d0e0e4736
+--- response_body_like: "request_id":"4bf92f3577b34da6a3ce929d0e0e4736"
 --- error_log
 request 4bf92f3577b34da6a3ce929d0e0e4736 got 404
 
@@ -67,3 +64,19 @@ Accept: application/json
 GET /nothing
 --- error_code: 404
 --- response_body_like: "request_id":"[0-9a-f]{32}"
+
+
+
+=== TEST 5: the API takes the trace id too
+--- config
+location /api/ { shortlink_api; }
+--- more_headers
+traceparent: 00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01
+--- request
+GET /api/v1/links
+--- error_code: 401
+--- response_headers
+X-Request-Id: 4bf92f3577b34da6a3ce929d0e0e4736
+--- response_body_like: "request_id":"4bf92f3577b34da6a3ce929d0e0e4736"
+--- error_log
+request 4bf92f3577b34da6a3ce929d0e0e4736 got 401

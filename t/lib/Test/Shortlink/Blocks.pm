@@ -120,6 +120,7 @@ sub run_block ($block) {
     if ( $nginx->is_running ) {
         my $requests = $block->request // die $block->name . ": no request\n";
         my @requests = ref $requests ? @{$requests} : $requests;
+        die $block->name . ": Test::Nginx looks for error_log after each request; send one\n" if @requests > 1 && defined $block->error_log;
         check_response( $block, $_, $requests[$_] ) for keys @requests;
         $nginx->stop('QUIT');
     }
