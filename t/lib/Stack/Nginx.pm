@@ -68,7 +68,7 @@ sub command ($self) {
     write_file( "$folder/admin.key",  "$Stack::Client::ADMIN_KEY\n" );
     write_file( "$folder/nginx.conf", $self->{conf} // $self->configuration );
     unlink "$folder/nginx.pid" if !$self->is_running;
-    return ( nginx_binary(), '-p', "$folder/", '-c', "$folder/nginx.conf", '-g', 'daemon off;' );
+    return ( nginx_binary(), '-e', 'stderr', '-p', "$folder/", '-c', "$folder/nginx.conf", '-g', 'daemon off;' );
 }
 
 sub is_running ($self) { return $self->{process} && $self->{process}->is_running }
