@@ -26,9 +26,20 @@ my $ROOT = abs_path( dirname(__FILE__) . '/../../..' );
 $ENV{PATH} .= ':/usr/sbin:/sbin';    ## no critic (RequireLocalizedPunctuationVars)
 
 sub project_root () { return $ROOT }
-sub build_folder () { return $ENV{SHORTLINK_BUILD}  // "$ROOT/build" }
-sub module_path ()  { return $ENV{SHORTLINK_MODULE} // build_folder() . '/ngx_http_shortlink_module.so' }
-sub nginx_binary () { return $ENV{SHORTLINK_NGINX}  // 'nginx' }
+sub build_folder () { return $ENV{SHORTLINK_BUILD} // "$ROOT/build" }
+sub nginx_binary () { return $ENV{SHORTLINK_NGINX} // 'nginx' }
+
+# Test::Nginx puts this into a configuration without quotes, so a path with a space is reached through a link.
+sub module_path () {
+    my $path = $ENV{SHORTLINK_MODULE} // build_folder() . '/ngx_http_shortlink_module.so';
+    return $path if $path !~ m{[^\w/.-]};
+    state %links;
+    return $links{$path} //= do {
+        my $link = scratch_folder() . '/ngx_http_shortlink_module.so';
+        symlink $path, $link or croak "cannot link to $path: $!";
+        $link;
+    };
+}
 
 # Removed when the test ends, unless SHORTLINK_KEEP is set.
 sub scratch_folder () {
