@@ -64,7 +64,14 @@ sub client () {
     return ( $done, $failed );
 }
 
-sub descriptors ($node) { return scalar map { glob "/proc/$_/fd/*" } $node->workers }
+# The workers' connections to the store, which pools open as they need them, and all their other descriptors.
+sub descriptors ($node) {
+    my $port     = sprintf ':%04X', $store->port;
+    my %to_store = map { ( "socket:[$_->[9]]" => 1 ) } grep { $_->[2] =~ /$port\z/ } map { [split] } split /\n/, read_file('/proc/net/tcp');
+    my @open     = map { readlink // () } map { glob "/proc/$_/fd/*" } $node->workers;
+    my $pooled   = grep { $to_store{$_} } @open;
+    return ( $pooled, @open - $pooled );
+}
 
 my @clients = map { in_background( \&client ) } 1 .. 3;
 my @samples;
@@ -82,7 +89,8 @@ sub by_quarter ( $column, $unit = 1 ) {
 
 report( "Soak of $seconds s: actions, failed actions, reloads", '%d, %d, %d', sum0( map { $_->[0] } @results ), sum0( map { $_->[1] } @results ), scalar @samples );
 report( 'Peak in each quarter: two workers\' private memory, MB', '%s', by_quarter(0) );
-report( 'Their descriptors',                                      '%s', by_quarter(1) );
-report( 'The reloaded master\'s private memory, MB',              '%s', by_quarter( 2, 0.001 ) );
-report( 'Its workers\' descriptors',                              '%s', by_quarter(3) );
+report( 'Their connections to the store',                         '%s', by_quarter(1) );
+report( 'Their other descriptors',                                '%s', by_quarter(2) );
+report( 'The reloaded master\'s private memory, MB',              '%s', by_quarter( 3, 0.001 ) );
+report( 'Its workers\' descriptors, apart from the store\'s',     '%s', by_quarter(5) );
 report( 'Alerts in the logs', '%d', scalar grep {/$BAD_LOG_LINE/} map { split /\n/, $_->error_log } @nodes );
