@@ -3,6 +3,7 @@ use v5.36;
 use lib 't/lib';
 
 use File::Basename qw(basename);
+use File::Glob qw(bsd_glob);
 use Stack qw(build_folder finish project_root);
 use Test::More;
 
@@ -10,8 +11,8 @@ my $mariadb = Stack::MariaDB->start;
 local $ENV{SHORTLINK_TEST_MYSQL} = $mariadb->address;
 local $ENV{SHORTLINK_TEST_DATA}  = project_root() . '/t/data';
 
-for my $layer ( map { basename $_ } grep {-d} glob project_root() . '/t/unit/*' ) {
-    open my $program, '-|', build_folder() . "/unit_$layer" or die "cannot run unit_$layer: $!\n";
+for my $layer ( map { basename $_ } grep {-d} bsd_glob project_root() . '/t/unit/*' ) {
+    open my $program, '-|', 'env', build_folder() . "/unit_$layer" or die "cannot run unit_$layer: $!\n";
     my @lines = <$program>;
     ok close($program), "the $layer suite ends well";
     for my $line (@lines) {

@@ -135,7 +135,7 @@ subtest 'large files' => sub {
     $file = join q{}, "code,url\n", map { "p$_,https://example.com/\n" } 1 .. 6;
     is counts( scalar ctl_json( $node, in_space( $node, 'paced' ), import => file_of($file) ) ), '6 0 0 0', 'a busy server is waited for';
 
-    my @on_terminal = ( 'sh', '-c', 'exec script -qec "$0 $*" /dev/null' );
+    my @on_terminal = ( 'bash', '-c', 'exec script -qec "${*@Q}" /dev/null', 'bash' );
     like ctl( $node, { under => \@on_terminal }, import => "$SAMPLES/dub.csv" )->{out}, qr/\[#+\] 100% 2 created/, 'a terminal shows a bar';
     is ctl( $node, import => "$SAMPLES/dub.csv" )->{err}, q{}, 'and a file does not';
 };

@@ -2,6 +2,7 @@
 use v5.36;
 use lib 't/lib';
 
+use File::Glob qw(bsd_glob);
 use JSON::PP;
 use Packaging qw(attempt);
 use Stack     qw(finish project_root read_file scratch_folder wait_until write_file);
@@ -60,7 +61,7 @@ my @described = sort map {
 my %called = map { ( "$_->{method} $_->{path}" => 1 ) } @exchanges;
 is_deeply [ sort keys %called ], \@described, 'every operation of the document was called';
 
-my $routes = join q{}, map { read_file($_) } glob project_root() . '/src/api/*_routes.cpp';
+my $routes = join q{}, map { read_file($_) } bsd_glob project_root() . '/src/api/*_routes.cpp';
 my @served;
 push @served, lc($1) . " /$2" while $routes =~ /Route\{"(\w+)", "(v1[^"]+)"/g;
 is_deeply [ sort @served ], \@described, 'and every route is in the document';

@@ -4,6 +4,7 @@ use utf8;
 use lib 't/lib';
 
 use File::Copy qw(copy);
+use File::Glob qw(bsd_glob);
 use JSON::PP;
 use Stack qw(each_store finish project_root read_file wait_until);
 use Test::More;
@@ -37,13 +38,13 @@ sub opens_whole ( $folder, $store ) {
 
     my $before = $node->api( GET => 'links/counted' )->{json}{clicks};
     $node->stop;
-    copy( $_, $node->folder . '/shortlink_temp/' ) for glob "$folder/*.clicks";
+    copy( $_, $node->folder . '/shortlink_temp/' ) for bsd_glob "$folder/*.clicks";
     $node->start;
     is wait_until( 'the spool', sub { $node->api( GET => 'links/counted' )->{json}{clicks} - $before } ), 2, 'the clicks in a spool file are counted';
     return;
 }
 
-my @folders = glob project_root() . '/t/data/formats/*';
+my @folders = bsd_glob project_root() . '/t/data/formats/*';
 ok scalar @folders, 'there are stored files';
 for my $folder (@folders) {
     each_store sub ($store) { opens_whole( $folder, $store ) };

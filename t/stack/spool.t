@@ -2,6 +2,7 @@ use v5.36;
 use lib 't/lib';
 
 use File::Basename qw(basename);
+use File::Glob qw(bsd_glob);
 use Stack          qw(each_store finish project_root read_file wait_until write_file);
 use Stack::Clicks  qw(counts flood hold_uploads metric settle spool_files spool_folder stats_at);
 use Test::More;
@@ -80,7 +81,7 @@ subtest 'a disk that takes no more' => sub {
 each_store sub ($store) {
     my $node = Stack::Nginx->start( store => $store, http => 'shortlink_purge click_log=off;' );
     $node->create( code => 'spring' );
-    my ($sample) = glob project_root() . '/t/data/spool-1/*.clicks';
+    my ($sample) = bsd_glob project_root() . '/t/data/spool-1/*.clicks';
     $node->stop;
     write_file( spool_folder($node) . q{/} . basename($sample), read_file($sample) );
     $node->start;

@@ -32,7 +32,8 @@ sub ctl ( $node, @arguments ) {
         open STDIN,  '<', $in  or _exit(126);
         open STDOUT, '>', $out or _exit(126);
         open STDERR, '>', $err or _exit(126);
-        exec @{ $options{under} // [] }, build_folder() . '/shortlinkctl', @arguments or _exit(127);
+        my @command = ( @{ $options{under} // [] }, build_folder() . '/shortlinkctl', @arguments );
+        exec { $command[0] } @command or _exit(127);
     }
     waitpid $pid, 0;
     return { status => $? & 127 ? 128 + ( $? & 127 ) : $? >> 8, out => read_file($out), err => read_file($err) };
