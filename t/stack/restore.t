@@ -89,6 +89,9 @@ subtest 'a Redis that is restored from an old dump' => sub {
         cache_in_redis( $one, $code, 'old' );
     }
     $redis->cli('SAVE');
+
+    # With the link in its memory, the second node's 410 shows that it has read the log.
+    destination( $two, 'deleted' );
     edit_link( $one, 'edited', 'new' );
     $one->api( DELETE => 'links/deleted' );
     await_destination( $two, 'deleted', 410 );
