@@ -3,6 +3,7 @@ use v5.36;
 
 use Bench qw(alternate codes_file cpu_ratios fill_links median on_load_core report scaled start_bare start_node wrk zipf_file);
 use Stack           qw(build_folder);
+use Stack::Clicks   qw(metric settle);
 use Stack::Overload qw(overfill_api overfill_lookups);
 
 my $store = Stack::MariaDB->start( arguments => [qw(--innodb-buffer-pool-size=1G --innodb-log-file-size=512M)] );
@@ -13,16 +14,24 @@ my ( $in_turn, $zipf ) = ( codes_file(@codes), zipf_file( \@codes ) );
 
 sub warm () {
     for ( my $sent = 0; $sent < @codes; ) { $sent = alternate( $in_turn, scaled(4), $node ) }
+
+    # Or the database would still be storing these clicks, on the same two cores.
+    settle( $node, metric( $node, 'requests_total' ), 120 );
     return;
 }
 
 warm();
 my $rate = int wrk( $bare, scaled(3), 'visit.lua', $zipf ) / 2;
 
+# Of seven rounds, since one stall of the machine sets a round's p99.
 sub report_latency ($when) {
-    my ( $theirs, $ours ) = map { [split] } split /\n/, on_load_core( build_folder() . '/paced', $zipf, scaled(10), $rate, $bare->port, $node->port );
-    die "some answers were no 302\n" if $theirs->[2] || $ours->[2];
-    return report( "Median and p99 at $rate a second$when", '%d us, %d us (bare: %d us, %d us)', @{$ours}[ 0, 1 ], @{$theirs}[ 0, 1 ] );
+    my @rounds = map { [ split q{ }, on_load_core( build_folder() . '/paced', $zipf, scaled(4), $rate, $bare->port, $node->port ) ] } 1 .. 7;
+    die "some answers were no 302\n" if grep { $_->[2] || $_->[5] } @rounds;
+    my @figures;
+    for my $column ( 3, 4, 0, 1 ) {
+        push @figures, median( map { $_->[$column] } @rounds );
+    }
+    return report( "Median and p99 at $rate a second$when", '%d us, %d us (bare: %d us, %d us)', @figures );
 }
 
 report_latency(q{});
