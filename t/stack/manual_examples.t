@@ -19,7 +19,7 @@ sub aimed_at ( $node, $text ) { return $text =~ s{http://127.0.0.1:8080|https://
 sub run_on ( $node, $script, $folder = scratch_folder() ) {
     local @ENV{qw(KEY ADMIN_KEY SHORTLINK_KEY)} = ($Stack::Client::ADMIN_KEY) x 3;
     local @ENV{qw(PATH CURL_HOME no_proxy)}     = ( build_folder() . ":$ENV{PATH}", $folder, q{*} );
-    write_file( "$folder/.curlrc", "silent\nshow-error\n" );
+    write_file( "$folder/.curlrc", "silent\nshow-error\nfail-with-body\n" );
     $script = aimed_at( $node, $script ) =~ s{(?:var|/etc/shortlink)/admin.key}{$node->folder . '/admin.key'}ger;
     my ( $status, $output ) = attempt( 'bash', '-ec', qq{cd "\$0"\n$script}, $folder );
     return $status == 0 ? $output : die "an example failed:\n$script\n$output\n";
@@ -32,6 +32,9 @@ is $node->get( $lines[3] =~ s{^http://[^/]+}{}r )->{location}, 'https://example.
 
 $node = new_node();
 my ($functions) = examples( 'links.md', 'sh' );
+
+# Some visits are meant to be refused, and print their status.
+$functions =~ s/^visit[(][)] [{] curl\K/ --no-fail-with-body/m or die "links.md defines no visit()\n";
 for my $transcript ( examples( 'links.md', 'console' ) ) {
     my @commands = $transcript =~ /^\$ (.*\n)/mg;
     is run_on( $node, join q{}, $functions, @commands ) =~ s/ +$//mgr, aimed_at( $node, $transcript =~ s/^\$ .*\n//mgr ),
