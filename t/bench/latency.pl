@@ -1,7 +1,7 @@
 # The latency of hits in memory, their cost on two workers, and the hit rate of a zone that is too small.
 use v5.36;
 
-use Bench qw(alternate codes_file cpu_ratios fill_links median on_load_core report scaled start_bare start_node wrk zipf_file);
+use Bench qw(alternate codes_file cpu_ratios fill_links medians on_load_core report scaled start_bare start_node wrk zipf_file);
 use Stack           qw(build_folder);
 use Stack::Clicks   qw(metric settle);
 use Stack::Overload qw(overfill_api overfill_lookups);
@@ -27,11 +27,7 @@ my $rate = int wrk( $bare, scaled(3), 'visit.lua', $zipf ) / 2;
 sub report_latency ($when) {
     my @rounds = map { [ split q{ }, on_load_core( build_folder() . '/paced', $zipf, scaled(4), $rate, $bare->port, $node->port ) ] } 1 .. 7;
     die "some answers were no 302\n" if grep { $_->[2] || $_->[5] } @rounds;
-    my @figures;
-    for my $column ( 3, 4, 0, 1 ) {
-        push @figures, median( map { $_->[$column] } @rounds );
-    }
-    return report( "Median and p99 at $rate a second$when", '%d us, %d us (bare: %d us, %d us)', @figures );
+    return report( "Median and p99 at $rate a second$when", '%d us, %d us (bare: %d us, %d us)', ( medians(@rounds) )[ 3, 4, 0, 1 ] );
 }
 
 report_latency(q{});
@@ -54,13 +50,12 @@ my $hot = codes_file( $codes[0] );
 my ( $single, $double ) = map { start_node( store => $store, workers => $_ ) } 1, 2;
 $_->get("/$codes[0]") for $single, $double;
 my $two_bare = start_bare( workers => 2 );
-my ( @ours, @theirs );
+my @costs;
 for ( 1 .. 7 ) {
     my ( $one, $bare_pair, $pair ) = cpu_ratios( $hot, scaled(6), [ $bare, $single, $two_bare, $double ] );
-    push @ours,   $one / $pair;
-    push @theirs, 1 / $bare_pair;
+    push @costs, [ $one / $pair, 1 / $bare_pair ];
 }
-report( 'CPU a hit on one hot link, two workers over one', '%.2f (bare: %.2f)', median(@ours), median(@theirs) );
+report( 'CPU a hit on one hot link, two workers over one', '%.2f (bare: %.2f)', medians(@costs) );
 $_->stop for $single, $double;
 
 my ( $ours, $exact ) = split q{ }, on_load_core( build_folder() . '/hit_rate', scaled(1_000_000) );

@@ -11,7 +11,7 @@ use List::Util qw(max sum0);
 use Stack      qw(build_folder project_root read_file scratch_folder write_file);
 
 our @EXPORT_OK = qw(
-    scaled report median start_node start_bare bench_url fill_links codes_file zipf_file
+    scaled report median medians start_node start_bare bench_url fill_links codes_file zipf_file
     cpu_seconds private_bytes on_load_core alternate cpu_ratios median_cpu_ratios wrk throughput_ratio
 );
 
@@ -28,6 +28,15 @@ sub report ( $what, $format, @values ) { return printf "| %-66s | %-44s |\n", $w
 sub median (@values) {
     my @sorted = sort { $a <=> $b } @values;
     return ( $sorted[ $#sorted / 2 ] + $sorted[ @sorted / 2 ] ) / 2;
+}
+
+# Takes a list of figures for each round, and returns each figure's median.
+sub medians (@rounds) {
+    my @medians;
+    for my $figure ( keys @{ $rounds[0] } ) {
+        push @medians, median( map { $_->[$figure] } @rounds );
+    }
+    return @medians;
 }
 
 # Takes the options of Stack::Nginx. One worker, unless they ask for a second, which shares the load's core.
@@ -113,12 +122,7 @@ sub cpu_ratios ( $file, $seconds, $nodes, $settle = undef ) {
 
 # The same in five rounds of $seconds each, of which each node's median counts.
 sub median_cpu_ratios ( $file, $seconds, $nodes ) {
-    my @rounds = map { [ cpu_ratios( $file, $seconds, $nodes ) ] } 1 .. 5;
-    my @medians;
-    for my $node ( keys @{ $rounds[0] } ) {
-        push @medians, median( map { $_->[$node] } @rounds );
-    }
-    return @medians;
+    return medians( map { [ cpu_ratios( $file, $seconds, $nodes ) ] } 1 .. 5 );
 }
 
 # Runs a script of t/bench/ on 64 connections. Returns requests a second, and in list context the requests too.
@@ -133,7 +137,7 @@ sub wrk ( $node, $seconds, $script, @arguments ) {
 # the first's, and the median of the second's rate.
 sub throughput_ratio ( $bare, $ours, $rounds = 5 ) {
     my @pairs = map { [ scalar $bare->(), scalar $ours->() ] } 1 .. $rounds;
-    return ( median( map { $_->[1] / $_->[0] } @pairs ), median( map { $_->[1] } @pairs ) );
+    return medians( map { [ $_->[1] / $_->[0], $_->[1] ] } @pairs );
 }
 
 1;
