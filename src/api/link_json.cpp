@@ -69,7 +69,7 @@ Refusal set_rules(const Json& value, Name /*name*/, Draft& draft) {
 }
 
 Refusal set_redirect_status(const Json& value, Name name, Draft& draft) {
-    const Result<std::int64_t> status = read_integer(value, "redirect_status", 300, 399);
+    const Result<std::int64_t> status = read_integer(value, name, 300, 399);
     if (!value.is_null() && !(status && is_redirect_status(*status))) {
         return field_problem(name, "must be 301, 302, 307 or 308");
     }
