@@ -5,6 +5,7 @@ set(NGINX_SOURCE_DIR /usr/share/nginx/src CACHE PATH "nginx's source tree, or ng
 set(NGINX_BUILD_DIR "" CACHE PATH "The objs folder of a configured nginx; without it, one is configured here")
 option(SHORTLINK_TESTS "Add the targets of the unit tests and the benchmark's tools" ON)
 option(SHORTLINK_WERROR "Treat warnings as errors" OFF)
+option(SHORTLINK_PRECOMPILE "Parse the headers of the standard library and nlohmann/json only once" OFF)
 set(SHORTLINK_SANITIZE "" CACHE STRING "A list for -fsanitize=, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -39,13 +40,14 @@ include(cmake/layer.cmake)
 include(cmake/embed.cmake)
 include(cmake/nginx.cmake)
 
-# Each folder may include only those before it; scripts/lint has the exact rule.
-foreach(folder core cache store redis clicks dashboard service api nginx cli)
+# Each folder may include only those before it; src/includes.txt has the exact rule.
+foreach(folder core transfer runtime cache copy clicks dashboard redis store origin service api node nginx cli)
     add_subdirectory(src/${folder})
 endforeach()
 include(cmake/install.cmake)
 
-if(SHORTLINK_TESTS)
+# The context of an image leaves the tests out.
+if(SHORTLINK_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/t)
     add_subdirectory(t/unit EXCLUDE_FROM_ALL)
     add_subdirectory(t/bench EXCLUDE_FROM_ALL)
     add_subdirectory(t/fuzz EXCLUDE_FROM_ALL)

@@ -1,6 +1,9 @@
 # nginx with ngx_shortlink, on port 8080. docs/installing.md lists the environment variables.
 
-FROM debian:bookworm-slim AS package
+# Or trixie, for Debian 13.
+ARG DEBIAN=bookworm
+
+FROM debian:$DEBIAN-slim AS package
 WORKDIR /build/source
 COPY debian/control debian/
 RUN apt-get update \
@@ -15,11 +18,11 @@ RUN DEB_BUILD_OPTIONS="noautodbgsym $DEB_BUILD_OPTIONS" dpkg-buildpackage --buil
 FROM scratch AS deb
 COPY --from=package /package/ /
 
-FROM debian:bookworm-slim
+FROM debian:$DEBIAN-slim
 COPY --from=package /package/ /tmp/package/
 # The package makes an admin key, which every container of this image would share.
 RUN apt-get update \
-    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /tmp/package/*.deb ca-certificates curl \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends /tmp/package/*.deb ca-certificates curl passwd \
     && rm -rf /tmp/package /var/lib/apt/lists/* /etc/shortlink/admin.key \
     && groupadd --gid 10001 shortlink \
     && useradd --uid 10001 --gid 10001 --home-dir /var/lib/shortlink --shell /usr/sbin/nologin shortlink \

@@ -8,8 +8,11 @@ function(embed_files target function)
         COMMAND ${CMAKE_COMMAND} -DOUTPUT=${output} -DFUNCTION=${function} "-DFILES=${ARGN}"
                 -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
         DEPENDS ${paths} ${CMAKE_CURRENT_FUNCTION_LIST_FILE} VERBATIM)
-    target_sources(${target} PRIVATE ${output})
-    set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    # A target of its own, or the command would wait for every library that TARGET uses.
+    add_library(${function} OBJECT ${output})
+    set_target_properties(${function} PROPERTIES UNITY_BUILD OFF)
+    target_include_directories(${function} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${function}>)
 endfunction()
 
 # Sets OUT to a name=path for each file in and below FOLDER.
@@ -29,7 +32,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
         string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
         string(APPEND entries "        {\"${name}\", {\"${escaped}\", ${size}}},\n")
     endforeach()
-    file(WRITE ${OUTPUT} "#include <span>\n\n#include \"core/embedded_file.hpp\"\n\nnamespace shortlink {\n"
+    file(WRITE ${OUTPUT} "#include <span>\n\n#include \"core/base/embedded_file.hpp\"\n\nnamespace shortlink {\n"
         "std::span<const EmbeddedFile> ${FUNCTION}() {\n    static constexpr EmbeddedFile files[] = {\n"
         "${entries}    };\n    return files;\n}\n}\n")
 endif()

@@ -3,5 +3,5 @@ set(NGINX_MODULES_DIR lib/nginx/modules CACHE STRING "Where the module is instal
 install(TARGETS ngx_http_shortlink_module LIBRARY DESTINATION ${NGINX_MODULES_DIR} COMPONENT module)
 install(TARGETS shortlinkctl RUNTIME COMPONENT tools)
 install(FILES docs/shortlinkctl.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT tools)
-install(FILES conf/minimal.conf conf/three-tier.conf conf/edge.conf
+install(FILES conf/minimal.conf conf/three-tier.conf conf/centre.conf conf/edge.conf
     DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples COMPONENT examples)

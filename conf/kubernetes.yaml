@@ -3,7 +3,8 @@
 #   kubectl create secret generic shortlink --from-file=admin-key --from-file=mysql-password
 #   kubectl apply -f kubernetes.yaml
 #
-# and point an Ingress or a Gateway at the Service "shortlink".
+# and point an Ingress or a Gateway at the Service "shortlink". To serve the edges of kubernetes-edge.yaml, also put
+# edge-keys into the secret, and take the # off SHORTLINK_EDGE_KEYS_FILE.
 
 apiVersion: v1
 kind: ConfigMap
@@ -11,6 +12,7 @@ metadata:
   name: shortlink
 data:
   SHORTLINK_BASE_URL: https://s.example/
+  # SHORTLINK_EDGE_KEYS_FILE: /run/secrets/shortlink/edge-keys
   SHORTLINK_MYSQL: mysql:3306 database=shortlink user=shortlink
   SHORTLINK_REDIS: redis:6379
   # Where the ingress controller's pods are.

@@ -49,7 +49,7 @@ Accept: text/plain
 
 
 
-=== TEST 4: no link may point to a short URL of any server here
+=== TEST 4: no link may point to its own short URL on any server here
 --- http_config
 server { listen unix:$TEST_NGINX_SERVROOT/logs/other.sock; server_name other.example; location /s/ { shortlink; } }
 --- config
@@ -59,9 +59,9 @@ location / { shortlink; }
 --- more_headers
 X-Api-Key: secret
 --- request eval
-[map { "POST /data/shorten\nurl=$_" } qw(http://S.example/abc http://localhost/abc other.example/s/abc other.example/blog s.example/admin/)]
+[map { "POST /data/shorten\ncode=abc&url=$_" } qw(http://S.example/abc http://localhost/abc other.example/s/abc other.example/abc)]
 --- error_code eval
-[400, 400, 400, 200, 200]
+[400, 400, 400, 200]
 
 
 

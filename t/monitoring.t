@@ -5,16 +5,17 @@ run_tests();
 
 __DATA__
 
-=== TEST 1: metrics and health can be read, and not posted to
+=== TEST 1: metrics and health can be read once the store is, and not posted to
 --- config
+location / { shortlink; }
 location = /metrics { shortlink_metrics; }
 location = /health { shortlink_health; }
 --- request eval
-["GET /metrics", "GET /health", "HEAD /health", "OPTIONS /health", "POST /metrics", "POST /health"]
+["GET /nothing", "GET /metrics", "GET /health", "HEAD /health", "OPTIONS /health", "POST /metrics", "POST /health"]
 --- error_code eval
-[200, 200, 200, 200, 405, 405]
+[404, 200, 200, 200, 200, 405, 405]
 --- response_headers eval
-["Content-Type: text/plain; version=0.0.4; charset=utf-8",
+["", "Content-Type: text/plain; version=0.0.4; charset=utf-8",
  ("Content-Type: application/json\nCache-Control: no-store") x 3,
  "Allow: GET, HEAD", "Allow: GET, HEAD, OPTIONS"]
 

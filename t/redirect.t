@@ -6,6 +6,8 @@ run_tests();
 __DATA__
 
 === TEST 1: a new link redirects from the store, and then from memory
+--- http_config
+shortlink_poll_interval 1h;    # A late poll would send a visit to the store.
 --- config
 location /api/ { shortlink_api; }
 location / { shortlink; add_header X-Source $shortlink_source; }
@@ -41,11 +43,12 @@ location / { shortlink; }
 --- more_headers
 X-Api-Key: secret
 --- request eval
-["POST /api/v1/links\nurl=example.com&code=abc", map { "GET /abc$_" } "/", ".", ")", "%E3%80%82", "%20", "?fbclid=x"]
+["POST /api/v1/links\nurl=example.com&code=abc", map { "GET /abc$_" } "/", ".", ")", "%E3%80%82", "%20", "?fbclid=x",
+ "%E2%80%8B", "%E3%80%91", "%3E", "%22", "]", "%EF%BC%8C%E5%9B%9ET%E9%80%80%E8%AE%A2", "%E2%80%89", "+"]
 --- error_code eval
-[201, (302) x 6]
+[201, (302) x 13, 400]
 --- response_headers eval
-["!Location", ("Location: https://example.com") x 6]
+["!Location", ("Location: https://example.com") x 13, "!Location"]
 
 
 
@@ -127,6 +130,8 @@ location / { shortlink; }
 
 
 === TEST 8: shortlink_cache_bypass skips shared memory unless it is empty or 0
+--- http_config
+shortlink_poll_interval 1h;    # A late poll would send a visit to the store.
 --- config
 location /api/ { shortlink_api; }
 location / { shortlink; shortlink_cache_bypass $arg_fresh; add_header X-Source $shortlink_source; }
@@ -152,3 +157,17 @@ X-Api-Key: secret
 [(map { "POST /api/v1/links\nurl=example.com&code=$_" } qw(a-b shop admin)), "GET /a-b", "GET /123456789", "GET /12345678"]
 --- error_code eval
 [400, 400, 201, 400, 400, 404]
+
+
+
+=== TEST 10: a link with the status 307 or 308 redirects every method
+--- config
+location /api/ { shortlink_api; }
+location / { shortlink; }
+--- more_headers
+X-Api-Key: secret
+--- request eval
+[(map { "POST /api/v1/links\nurl=example.com&code=s$_&redirect_status=$_" } 307, 308, 301),
+ map { ("PUT /s$_\nbody", "POST /s$_\nbody", "DELETE /s$_") } 307, 308, 301]
+--- error_code eval
+[(201) x 3, (307) x 3, (308) x 3, (405) x 3]

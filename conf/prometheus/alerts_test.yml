@@ -129,3 +129,204 @@ tests:
             exp_annotations:
               summary: sick has lost clicks (spool_full)
               description: Look at the disk under shortlink_state_path, and at the error log.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_clock_skew_seconds{instance="sick"}', values: '-3600x30'}
+      - {series: 'shortlink_clock_skew_seconds{instance="well"}', values: 0.2x30}
+    alert_rule_test:
+      - alertname: ShortlinkClockSkewed
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning}
+            exp_annotations:
+              summary: The clocks of sick and its store differ
+              description: The node goes by the store's clock. If all nodes report this, that is the wrong one.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_condition{instance="sick",name="writes_failing"}', values: 1x30}
+      - {series: 'shortlink_condition{instance="well",name="writes_failing"}', values: 0x19 1 0x9}
+    alert_rule_test:
+      - alertname: ShortlinkWritesFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: critical, name: writes_failing}
+            exp_annotations:
+              summary: The store takes no writes from sick
+              description: It is read-only, locked or out of room. The error log has the cause.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_condition{instance="sick",name="server_down"}', values: 1x30}
+      - {series: 'shortlink_condition{instance="well",name="server_down"}', values: 0x19 1 0x9}
+    alert_rule_test:
+      - alertname: ShortlinkStoreServerDown
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning, name: server_down}
+            exp_annotations:
+              summary: sick cannot use one of the store's servers
+              description: The next failure may be an outage. The error log names the server.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_condition{instance="sick",name="replica_down"}', values: 1x30}
+      - {series: 'shortlink_condition{instance="well",name="replica_down"}', values: 0x19 1 0x9}
+    alert_rule_test:
+      - alertname: ShortlinkReplicaDown
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning, name: replica_down}
+            exp_annotations:
+              summary: sick cannot use its replica
+              description: The primary takes all its lookups.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_condition{instance="sick",name="redis_unwritable"}', values: 1x30}
+      - {series: 'shortlink_condition{instance="well",name="redis_unwritable"}', values: 0x19 1 0x9}
+    alert_rule_test:
+      - alertname: ShortlinkRedisUnwritable
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning, name: redis_unwritable}
+            exp_annotations:
+              summary: Redis takes no writes from sick
+              description: It has been made a replica, or is out of memory. The error log has its answer.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_condition{instance="sick",name="sentinels_down"}', values: 1x30}
+      - {series: 'shortlink_condition{instance="well",name="sentinels_down"}', values: 0x19 1 0x9}
+    alert_rule_test:
+      - alertname: ShortlinkSentinelsDown
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning, name: sentinels_down}
+            exp_annotations:
+              summary: sick reaches no Sentinel
+              description: It keeps the last master, and would not learn of a new one.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_condition{instance="sick",name="state_path_unwritable"}', values: 1x30}
+      - {series: 'shortlink_condition{instance="well",name="state_path_unwritable"}', values: 0x19 1 0x9}
+    alert_rule_test:
+      - alertname: ShortlinkStatePathUnwritable
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning, name: state_path_unwritable}
+            exp_annotations:
+              summary: sick cannot write to its state path
+              description: The folder is full, read-only or gone, so clicks cannot be kept.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_condition{instance="sick",name="uploads_failing"}', values: 1x30}
+      - {series: 'shortlink_condition{instance="well",name="uploads_failing"}', values: 0x19 1 0x9}
+    alert_rule_test:
+      - alertname: ShortlinkClicksStuck
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning, name: uploads_failing}
+            exp_annotations:
+              summary: sick cannot store its clicks
+              description: They wait in the spool until that is full. The error log has the cause.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_api_requests_total{instance="sick",route="v1/links",status="503"}', values: 0+5x30}
+      - {series: 'shortlink_api_requests_total{instance="sick",route="v1/links",status="201"}', values: 0+100x30}
+      - {series: 'shortlink_api_requests_total{instance="well",route="v1/links",status="503"}', values: 0+5x30}
+      - {series: 'shortlink_api_requests_total{instance="well",route="v1/links",status="201"}', values: 0+1000x30}
+    alert_rule_test:
+      - alertname: ShortlinkApiFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: critical}
+            exp_annotations:
+              summary: Over 1% of the API calls to sick fail
+              description: They get a status of 500 or above. The error log has the causes.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_store_failovers_total{instance="sick"}', values: 0+1x30}
+      - {series: 'shortlink_store_failovers_total{instance="well"}', values: 0x10 1x3 2x15}
+    alert_rule_test:
+      - alertname: ShortlinkFailoversRepeating
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning}
+            exp_annotations:
+              summary: sick keeps changing between the store's servers
+              description: One of them comes and goes. The error log names it.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_condition{instance="sick",name="copy_failing"}', values: 1x30}
+      - {series: 'shortlink_condition{instance="well",name="copy_failing"}', values: 0x19 1 0x9}
+    alert_rule_test:
+      - alertname: ShortlinkCopyFailing
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning, name: copy_failing}
+            exp_annotations:
+              summary: sick cannot write its copy of the links
+              description: The copy falls behind, so an outage would cost more links. The error log has the cause.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_copy_on{instance="sick"}', values: 1x40}
+      - {series: 'shortlink_copy_complete{instance="sick"}', values: 0x40}
+      - {series: 'shortlink_copy_on{instance="well"}', values: 1x40}
+      - {series: 'shortlink_copy_complete{instance="well"}', values: 0x10 1x29}
+      - {series: 'shortlink_copy_on{instance="without"}', values: 0x40}
+      - {series: 'shortlink_copy_complete{instance="without"}', values: 0x40}
+    alert_rule_test:
+      - alertname: ShortlinkCopyIncomplete
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning}
+            exp_annotations:
+              summary: sick lacks links in its copy
+              description: They would get 503 in an outage. The copy is full, or is still being fetched.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_nodes{instance="sick",status="lost"}', values: 1x30}
+      - {series: 'shortlink_nodes{instance="well",status="lost"}', values: 0x19 1 0x9}
+    alert_rule_test:
+      - alertname: ShortlinkNodesLost
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning, status: lost}
+            exp_annotations:
+              summary: sick lists nodes that no longer report
+              description: They may serve links that were taken down. shortlinkctl nodes names them; delete those that are gone.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_nodes{instance="sick",status="behind"}', values: 1x30}
+      - {series: 'shortlink_nodes{instance="well",status="behind"}', values: 0x19 1 0x9}
+    alert_rule_test:
+      - alertname: ShortlinkNodesBehind
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning, status: behind}
+            exp_annotations:
+              summary: sick lists nodes that lack changes
+              description: They report, but edits reach them late. shortlinkctl nodes names them.
+
+  - interval: 1m
+    input_series:
+      - {series: 'shortlink_webhook_delay_seconds{instance="sick"}', values: 0+60x30}
+      - {series: 'shortlink_webhook_delay_seconds{instance="well"}', values: 0x14 0+60x15}
+    alert_rule_test:
+      - alertname: ShortlinkWebhookBehind
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {instance: sick, severity: warning}
+            exp_annotations:
+              summary: sick has messages that have waited for a webhook for over 15 minutes
+              description: They are dropped after 30 days. shortlinkctl webhook list shows each receiver's last result.

@@ -31,10 +31,11 @@ DELIMITER ;
 CALL shortlink_shard('shortlink_links', 'code');
 CALL shortlink_shard('shortlink_labels', 'code');
 CALL shortlink_shard('shortlink_expiries', 'code');
-CALL shortlink_shard('shortlink_totals', 'code');
+CALL shortlink_shard('shortlink_link_stats', 'code');
+CALL shortlink_shard('shortlink_ranks', 'code');
 CALL shortlink_shard('shortlink_reuse', 'digest');
 CALL shortlink_shard('shortlink_idempotency', 'digest');
-CALL shortlink_shard('shortlink_stats', 'subject');
+CALL shortlink_shard('shortlink_summaries', 'subject');
 CALL shortlink_shard('shortlink_click_log', 'code');
 
 DROP PROCEDURE shortlink_shard;

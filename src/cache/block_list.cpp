@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/crypto.hpp"
-#include "core/text.hpp"
-#include "core/url.hpp"
+#include "core/account/vouched_user.hpp"
+#include "core/base/crypto.hpp"
+#include "core/link/url.hpp"
+#include "core/text/text.hpp"
 
 namespace shortlink {
 namespace {
@@ -56,6 +57,13 @@ void BlockList::apply(const Block& block) {
     if (block.kind == Block::Kind::domain) {
         passed_sites_.assign(remembered_sites, 0);
     }
+    if (block.kind == Block::Kind::quota) {
+        apply_quota(block);
+    }
+    if (block.kind == Block::Kind::user || block.kind == Block::Kind::deleted_user) {
+        const std::uint64_t viewer = print_of(Block::Kind::user, plain_spelling(block.value));
+        block.lifted ? barred_viewers_.erase(barred_viewers_.find(viewer)) : barred_viewers_.insert(viewer);
+    }
     if (range) {
         count_prefix(*range, !block.lifted);
         mark_regions(*range);
@@ -72,6 +80,10 @@ bool BlockList::blocks_address(const IpRange& address) const {
            });
 }
 
+bool BlockList::bars_viewer(std::string_view name) const {
+    return !barred_viewers_.empty() && barred_viewers_.contains(print_of(Block::Kind::user, plain_spelling(name)));
+}
+
 bool BlockList::holds(std::uint64_t print) const {
     return (block_sieve_bits(print) & ~sieve_[print % block_sieve_words]) == 0 && prints_.contains(print);
 }
@@ -80,14 +92,14 @@ bool BlockList::blocks_site_of(std::string_view url) const {
     const std::string_view site = url.substr(0, url.find('/', url.find(':') + 3));
     const std::uint64_t print = print_of(Block::Kind::domain, site);
     std::uint64_t& passed = passed_sites_[print % remembered_sites];
-    if (passed != print && blocks_host_of(site)) {
+    if (passed != print && !blocked_domain_of(site).empty()) {
         return true;
     }
     passed = print;
     return false;
 }
 
-bool BlockList::blocks_host_of(std::string_view url) const {
+std::string_view BlockList::blocked_domain_of(std::string_view url) const {
     const std::optional<UrlParts> parts = split_url(url);
     std::string_view host = parts ? parts->host : std::string_view();
     host.remove_suffix(host.ends_with('.') ? 1 : 0);
@@ -95,12 +107,12 @@ bool BlockList::blocks_host_of(std::string_view url) const {
     host.remove_prefix(host.size() - std::min(host.size(), lower.size()));
     std::transform(host.begin(), host.end(), lower.begin(), to_lower);
     for (std::string_view domain(lower.data(), host.size()); !domain.empty();) {
-        if (holds(print_of(Block::Kind::domain, domain))) {
-            return true;
+        if (holds(Block::Kind::domain, domain)) {
+            return host.substr(host.size() - domain.size());
         }
         domain.remove_prefix(std::min(domain.find('.'), domain.size() - 1) + 1);
     }
-    return false;
+    return {};
 }
 
 std::uint64_t BlockList::print_of(Block::Kind kind, std::string_view value) const {
@@ -110,6 +122,21 @@ std::uint64_t BlockList::print_of(Block::Kind kind, std::string_view value) cons
 
 std::uint64_t BlockList::print_of(Words network, unsigned length) const {
     return XXH3_64bits_withSeed(network.data(), sizeof network, seed_) + length * block_print_step;
+}
+
+const Quota* BlockList::find_quota(std::string_view owner) const {
+    const auto found = quotas_.find(owner_quota_id(owner));
+    return found == quotas_.end() ? nullptr : &found->second;
+}
+
+// A change lifts one block and adds another, which may come in either order.
+void BlockList::apply_quota(const Block& block) {
+    const std::optional<OwnerQuota> read = parse_quota_block(block.value);
+    if (read && !block.lifted) {
+        quotas_[owner_quota_id(read->owner)] = read->quota;
+    } else if (const Quota* held = read ? find_quota(read->owner) : nullptr; held != nullptr && *held == read->quota) {
+        quotas_.erase(owner_quota_id(read->owner));
+    }
 }
 
 void BlockList::count_prefix(const IpRange& range, bool added) {

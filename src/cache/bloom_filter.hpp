@@ -9,9 +9,9 @@
 #include <optional>
 #include <span>
 
-#include "core/link.hpp"
-#include "core/settings.hpp"
-#include "core/time.hpp"
+#include "core/base/time.hpp"
+#include "core/link/link.hpp"
+#include "core/settings/settings.hpp"
 
 namespace shortlink {
 
@@ -23,7 +23,7 @@ public:
     // `memory` starts out as zeros. Without settings the filter is never built, and holds everything.
     BloomFilter(std::span<std::byte> memory, const std::optional<BloomSettings>& settings);
 
-    // Both take Zone::hash() of a link's key.
+    // Both take Zone::folded_hash() of a link's key.
     void add(std::uint64_t hash);
     bool may_hold(std::uint64_t hash) const;
 

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/time.hpp"
+#include "core/base/time.hpp"
 
 namespace shortlink {
 
@@ -17,6 +17,7 @@ enum class Counter : std::size_t {
     store_errors,
     redis_errors,
     store_reads,
+    failovers,
     overloads,
     clicks_spooled,
     clicks_stored,
@@ -27,17 +28,20 @@ enum class Counter : std::size_t {
     spool_write_errors,
     spool_damaged_files,
     upload_errors,
-    // These two start ranges, which service/request_counters.hpp divides.
-    requests = 24,
-    lookups = 72,
-    end = 120,
+    webhook_successes,
+    webhook_failures,
+    webhook_expiries,
+    // These two start ranges, which service/resolve/request_counters.hpp divides.
+    requests,
+    lookups = requests + 72,
+    end = lookups + 64,
 };
 
 constexpr Counter operator+(Counter first, std::size_t offset) {
     return static_cast<Counter>(static_cast<std::size_t>(first) + offset);
 }
 
-enum class Gauge : std::size_t { lookup_queue, api_queue };
+enum class Gauge : std::size_t { lookup_queue, api_queue, nodes_ok, nodes_behind, nodes_lost, webhook_delay };
 
 // What lies in the node's spool. Writers add to it, and whoever lists the folder sets it right.
 struct alignas(64) SpoolLevel {

@@ -122,6 +122,7 @@ struct LinkCache::Bucket {
                 best = &slot;
             }
         }
+        // NOLINTNEXTLINE(clang-analyzer-core.*): only a bucket with entries needs a victim.
         return least_recent == nullptr || unhit_count * 8 > entries ? *unhit : *least_recent;
     }
 
@@ -192,7 +193,7 @@ void LinkCache::format() {
     pthread_mutexattr_destroy(&attributes);
 }
 
-std::optional<Stamped> LinkCache::find(HashedKey key, Instant now, std::span<char> buffer) {
+[[gnu::hot, gnu::flatten]] std::optional<Stamped> LinkCache::find(HashedKey key, Instant now, std::span<char> buffer) {
     Bucket& bucket = buckets_[bucket_index(key.hash)];
     __builtin_prefetch(&bucket.slots[home_slot(tag_of(key.hash))]);
     for (int attempt = 0; attempt < read_attempts; ++attempt) {

@@ -11,8 +11,8 @@
 #include <span>
 #include <string_view>
 
-#include "core/link.hpp"
-#include "core/time.hpp"
+#include "core/base/time.hpp"
+#include "core/link/link.hpp"
 
 namespace shortlink {
 

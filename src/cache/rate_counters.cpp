@@ -37,10 +37,11 @@ struct RateTally {
 
 }  // namespace
 
-std::chrono::seconds RateCounters::count(std::uint64_t key, const Rate& rate, Instant now) {
+std::chrono::seconds RateCounters::count(std::uint64_t key, const Rate& rate, Instant now, std::uint32_t least) {
     Slot& slot = find_or_claim(key, now);
     for (std::uint64_t word = slot.tally;;) {
-        const RateTally tally = RateTally::current(word, rate, now);
+        RateTally tally = RateTally::current(word, rate, now);
+        tally.count = std::max(tally.count, least);
         const bool allowed = tally.count < rate.events;
         if (!allowed && (tally.count == RateTally::banned || rate.ban.count() == 0)) {
             return tally.left(now);
@@ -57,6 +58,11 @@ std::chrono::seconds RateCounters::wait(std::uint64_t key, const Rate& rate, Ins
     const Slot* slot = find(key);
     const RateTally tally = RateTally::current(slot != nullptr ? slot->tally.load() : 0, rate, now);
     return tally.count < rate.events ? std::chrono::seconds() : tally.left(now);
+}
+
+std::uint32_t RateCounters::events(std::uint64_t key, const Rate& rate, Instant now) const {
+    const Slot* slot = find(key);
+    return RateTally::current(slot != nullptr ? slot->tally.load() : 0, rate, now).count;
 }
 
 void RateCounters::refund(std::uint64_t key) {

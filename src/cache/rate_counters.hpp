@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/time.hpp"
+#include "core/base/time.hpp"
 
 namespace shortlink {
 
@@ -28,8 +28,12 @@ public:
     explicit RateCounters(std::span<std::byte> memory)
         : buckets_(reinterpret_cast<Bucket*>(memory.data()), memory.size() / sizeof(Bucket)) {}
 
-    // Counts an event and returns zero, or refuses it and returns how long the key has to wait.
-    std::chrono::seconds count(std::uint64_t key, const Rate& rate, Instant now);
+    // Counts an event and returns zero, or refuses it and returns how long the key has to wait. `least` is how many
+    // events the period is known to have had, here or elsewhere.
+    std::chrono::seconds count(std::uint64_t key, const Rate& rate, Instant now, std::uint32_t least = 0);
+
+    // The events of the period that is running.
+    std::uint32_t events(std::uint64_t key, const Rate& rate, Instant now) const;
     // How long until the key may have another event; zero if it may now. Counts nothing.
     std::chrono::seconds wait(std::uint64_t key, const Rate& rate, Instant now) const;
     // Takes back an event that count() allowed.

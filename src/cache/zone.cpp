@@ -5,10 +5,14 @@
 
 #include <cstring>
 
-#include "core/crypto.hpp"
+#include "cache/api_calls.hpp"
+#include "core/base/crypto.hpp"
+#include "core/link/any_case.hpp"
 
 namespace shortlink {
 namespace {
+
+constexpr std::size_t admin_memory_size = std::size_t{64} << 10U;
 
 // So that a bucket's directory and its first records cost one walk of the page table.
 std::span<std::byte> on_page_boundary(std::span<std::byte> memory) {
@@ -18,18 +22,24 @@ std::span<std::byte> on_page_boundary(std::span<std::byte> memory) {
 }  // namespace
 
 std::size_t Zone::size_for(const Settings& settings) {
-    // The filter comes on top, with the share that nginx keeps of each page.
-    const std::size_t filter = BloomFilter::size_for(settings.bloom);
-    return settings.zone_size + filter + filter / 128;
+    // These come on top, with the share that nginx keeps of each page.
+    const std::size_t extra = BloomFilter::size_for(settings.bloom) + ApiCalls::memory_size + admin_memory_size;
+    return settings.zone_size + extra + extra / 128;
 }
 
 Zone::Zone(std::span<std::byte> memory, const Settings& settings, std::size_t worker)
     : rest_(memory),
       hash_secret_(take(XXH3_SECRET_DEFAULT_SIZE)),
       counters_(take(Counters::memory_size), worker),
-      freshness_(take(settings.zone_size / 128), settings),
+      conditions_(take(Conditions::memory_size)),
+      api_call_memory_(take(ApiCalls::memory_size)),
+      admin_memory_(take(admin_memory_size)),
+      freshness_(take(settings.zone_size / 100), settings),
       rate_memory_(take(settings.zone_size / 32)),
+      quota_memory_(take(settings.zone_size / 256)),
       server_choice_(reinterpret_cast<std::atomic<std::size_t>*>(take(64).data())),
+      clock_(reinterpret_cast<StoreClock*>(take(64).data())),
+      purge_notes_(reinterpret_cast<PurgeNotes*>(take(64).data())),
       bloom_(take(BloomFilter::size_for(settings.bloom)), settings.bloom),
       links_(on_page_boundary(rest_)) {}
 
@@ -39,8 +49,20 @@ void Zone::format() {
     links_.format();
 }
 
-std::uint64_t Zone::hash(std::string_view key) const {
+[[gnu::hot, gnu::flatten]] std::uint64_t Zone::hash(std::string_view key) const {
     return XXH3_64bits_withSecret(key.data(), key.size(), hash_secret_.data(), XXH3_SECRET_DEFAULT_SIZE);
+}
+
+std::uint64_t Zone::folded_hash(std::string_view key) const { return hash(folded_key(without_any_case_mark(key))); }
+
+[[gnu::hot, gnu::flatten]] Trust Zone::judge(HashedKey key, Position as_of, Instant now) const {
+    const Trust trust = freshness_.judge(key.hash, as_of, now);
+    return is_any_case_key(key.text) && freshness_.may_miss_spelling(key.hash, as_of) ? Trust::outdated : trust;
+}
+
+bool Zone::is_overtaken(HashedKey key, Position as_of) const {
+    return freshness_.is_overtaken(key.hash, as_of) ||
+           (is_any_case_key(key.text) && freshness_.may_miss_spelling(key.hash, as_of));
 }
 
 std::span<std::byte> Zone::take(std::size_t size) {

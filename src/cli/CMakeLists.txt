@@ -1,6 +1,7 @@
-# Not a layer of the module, which must not come to depend on libcurl.
+# Not a layer of the module.
 find_package(CURL REQUIRED)
-find_package(date REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+find_library(LIBRARY_bsd bsd REQUIRED)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(shortlinkctl ${sources})
-target_link_libraries(shortlinkctl PRIVATE shortlink_core CURL::libcurl date::date-tz)
+target_link_libraries(shortlinkctl PRIVATE shortlink_transfer CURL::libcurl ${LIBRARY_bsd})
+compile_by_folder(shortlinkctl ${sources})

@@ -2,28 +2,31 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
-#include "cli/client.hpp"
-#include "cli/command.hpp"
-#include "cli/link_commands.hpp"
-#include "cli/output.hpp"
-#include "core/crypto.hpp"
-#include "core/text.hpp"
+#include "cli/base/client.hpp"
+#include "cli/base/command.hpp"
+#include "cli/base/output.hpp"
+#include "cli/commands/backup_commands.hpp"
+#include "cli/commands/link_commands.hpp"
+#include "cli/commands/node_commands.hpp"
+#include "core/base/crypto.hpp"
+#include "core/text/text.hpp"
 
 namespace shortlink::cli {
 namespace {
 
-// Taken before and after a subcommand's name.
+// These may stand before or after a subcommand's name.
 Options common_options() {
     using enum Option::Kind;
     return {
-        {"api", "--api", text, "URL", "The API's prefix, such as http://127.0.0.1:8080/api/; or set SHORTLINK_API"},
+        {"api", "--api", text, "URL", "The API's prefix, such as http://127.0.0.1:8080/api/"},
         {"key_file", "--key-file", text, "PATH", "A file that holds your key; or set SHORTLINK_KEY"},
         {"ca_file", "--ca-file", text, "PATH", "Trust this certificate authority for https"},
+        {"namespace", "--namespace", text, "NAME", "Work on the links of another domain; `domains` lists them"},
         {"json", "--json", flag, "", "Print JSON, for scripts"},
     };
 }
 
-// One at a time, since CLI11's help would show a negated name as `--disable{false}`.
+// Adds each name as a flag of its own, since CLI11's help would show a negated name as `--disable{false}`.
 void add_flags_to(CLI::App& app, const Option& option, Arguments& arguments) {
     std::string help = option.help;
     for (const std::string_view name : split(option.flags, ',')) {
@@ -67,13 +70,31 @@ void describe_command(CLI::App& app, const Command& command, Arguments& argument
     }
 }
 
+// Only the top command reads the environment, so that it cannot override a flag that stands before a subcommand.
+void add_environment_to(CLI::App& app, Arguments& arguments) {
+    app.get_option("--api")->envname("SHORTLINK_API");
+    app.get_option("--namespace")->envname("SHORTLINK_NAMESPACE");
+    // This option has no flag, since other users of the machine can read a command line.
+    const auto set_key = [&arguments](const std::string& key) { arguments.set("api_key", {key}); };
+    app.add_option_function<std::string>("", set_key)->envname("SHORTLINK_KEY")->group("");
+}
+
 Command all_commands() {
     Command top{{"shortlinkctl"}, "Manages the links, users and keys of an ngx_shortlink server."};
     top.subcommands = link_commands();
-    top.subcommands.insert(top.subcommands.end(), {stats_command(), import_command(), export_command()});
+    std::ranges::move(history_commands(), std::back_inserter(top.subcommands));
+    std::ranges::move(sheet_commands(), std::back_inserter(top.subcommands));
+    std::ranges::move(stats_commands(), std::back_inserter(top.subcommands));
+    top.subcommands.insert(top.subcommands.end(), {import_command(), export_command()});
     for (Command& command : account_commands()) {
         top.subcommands.push_back(std::move(command));
     }
+    std::ranges::move(backup_commands(), std::back_inserter(top.subcommands));
+    offer_sync(top);
+    for (Command& command : node_commands()) {
+        top.subcommands.push_back(std::move(command));
+    }
+    top.subcommands.push_back(webhook_command());
     top.example = "Exit status: 0 when all is done, 1 when something was refused, 2 for wrong usage.";
     return top;
 }
@@ -81,7 +102,7 @@ Command all_commands() {
 int run_command(const Command& command, const Arguments& arguments) {
     try {
         Client client(arguments);
-        const int status = command.run(client, arguments);
+        const int status = run_and_sync(command, client, arguments);
         if (!std::cout.flush()) {
             throw std::runtime_error("cannot write to standard output");
         }
@@ -104,6 +125,7 @@ int run_command_line(int count, const char* const* words) {
     CLI::App app(top.help, top.names.front());
     app.set_version_flag("--version", "shortlinkctl " SHORTLINK_VERSION);
     describe_command(app, top, arguments, chosen);
+    add_environment_to(app, arguments);
     try {
         app.parse(count, words);
     } catch (const CLI::ParseError& error) {

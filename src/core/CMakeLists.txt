@@ -1,1 +1,1 @@
-add_layer(core LIBRARIES sodium utf8proc idn2 csv murmurhash)
+add_layer(core LIBRARIES sodium argon2 utf8proc idn2 murmurhash psl)

@@ -13,8 +13,20 @@ struct SiteFile {
     std::string body;
 };
 
+// What the page tells its script.
+struct SiteSettings {
+    std::string_view api_prefix;
+    bool has_single_sign_on = false;
+    std::string next{};  // Where the user goes after signing in, if not into the dashboard.
+};
+
+// The dashboard under that prefix, which signs a visitor in and then sends them back to the URI that they had sent.
+std::string sign_in_url(std::string_view prefix, std::string_view sent_uri);
+// That URI, from the dashboard's query. Empty unless it is a path of this very site.
+std::string way_back(std::string_view query);
+
 // `path` follows the dashboard's prefix, and is empty for the page itself.
-std::optional<SiteFile> find_site_file(std::string_view path, std::string_view api_prefix);
+std::optional<SiteFile> find_site_file(std::string_view path, const SiteSettings& settings);
 
 // With Trusted Types and no policy for them, the browser refuses to make markup from any string.
 inline constexpr std::string_view site_policy =

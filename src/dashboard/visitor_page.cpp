@@ -2,10 +2,12 @@
 
 #include <sodium.h>
 
+#include <algorithm>
 #include <array>
-#include <charconv>
 
-#include "core/text.hpp"
+#include "core/text/escapes.hpp"
+#include "core/text/text.hpp"
+#include "core/visitor/accept_language.hpp"
 
 namespace shortlink {
 namespace {
@@ -22,12 +24,44 @@ constexpr std::string_view page_style =
     "background:var(--card);overflow-wrap:anywhere}"
     "h1{margin:0 0 8px;font-size:1.35rem;line-height:1.3}p{margin:0;color:var(--soft)}"
     "form{display:grid;gap:8px;margin-top:20px}label{font-weight:600}"
-    "input,button{width:100%;padding:11px 12px;border:1px solid var(--soft);border-radius:8px;font:inherit;"
+    "input,button,a{width:100%;padding:11px 12px;border:1px solid var(--soft);border-radius:8px;font:inherit;"
     "background:none;color:inherit}"
-    "button{margin-top:6px;border:0;background:var(--accent);color:var(--on-accent);font-weight:600;cursor:pointer}"
+    "button,a{margin-top:6px;border:0;background:var(--accent);color:var(--on-accent);font-weight:600;cursor:pointer}"
+    "a{display:block;margin-top:20px;text-align:center;text-decoration:none}"
     ":focus-visible{outline:2px solid var(--accent);outline-offset:2px}#complaint{color:var(--bad)}"
     "small{display:block;margin-top:24px;padding-top:14px;border-top:1px solid var(--line);color:var(--soft);"
     "font-size:.8rem;white-space:pre-line}";
+
+// The second press of a double click would replace the first one's request, which has spent the click by then.
+constexpr std::string_view one_press_only = "return Date.now()-this.sent<15e3?false:(this.sent=Date.now(),true)";
+
+struct StateWording {
+    std::string_view reason;
+    Phrase title;
+    Phrase message;
+};
+
+constexpr std::array state_wordings{
+    StateWording{"not_a_viewer",
+                 {"This link is private", "这是私密链接"},
+                 {"You are signed in, but your account is not on its list of viewers. Ask the sender to add you.",
+                  "您已登录，但您的账号不在可访问名单中，请联系发送者添加。"}},
+    StateWording{"scheduled",
+                 {"This link isn’t active yet", "链接尚未生效"},
+                 {"It is set to open at a later time. Try again then.", "该链接将在稍后开放，请届时再试。"}},
+    StateWording{
+        "disabled",
+        {"This link is disabled", "链接已停用"},
+        {"Its owner has turned it off, and may turn it on again.", "所有者已停用该链接，之后可能会重新启用。"}},
+    StateWording{"over_quota",
+                 {"This link has reached its quota", "链接的访问配额已用完"},
+                 {"It will open again when its owner’s quota starts anew. Try again later.",
+                  "所有者的配额重置后即可再次访问，请稍后再试。"}},
+    StateWording{"used_up",
+                 {"This link is no longer active", "链接已失效"},
+                 {"It has been opened as often as it allows. Ask the sender for a new one.",
+                  "该链接的可用次数已用完，请向发送者索取新链接。"}},
+};
 
 VisitorPage wording_for(Error error) {
     switch (error) {
@@ -45,7 +79,7 @@ VisitorPage wording_for(Error error) {
         case Error::missing_key:
         case Error::wrong_key:
             return {{"This link is private", "这是私密链接"},
-                    {"Sign in with an account that may open it, then try again.", "请使用有权访问的账号登录后重试。"}};
+                    {"Sign in with an account that may open it.", "请使用有权访问的账号登录。"}};
         case Error::blocked:
         case Error::forbidden:
             return {{"Access is blocked", "访问已被阻止"},
@@ -62,14 +96,10 @@ VisitorPage wording_for(Error error) {
     }
 }
 
-// The `q` of one entry of an Accept-Language header.
-double language_weight(std::string_view entry) {
-    double weight = 1;
-    if (const std::size_t equals = entry.find('='); equals != std::string_view::npos) {
-        const std::string_view number = trim(entry.substr(equals + 1));
-        std::from_chars(number.data(), number.data() + number.size(), weight);
-    }
-    return weight;
+bool is_chinese(std::string_view tag) { return equals_ignoring_case(primary_subtag(tag), "zh"); }
+
+bool is_page_language(std::string_view tag) {
+    return is_chinese(tag) || equals_ignoring_case(primary_subtag(tag), "en");
 }
 
 std::string html_of(const Phrase& phrase, PageLanguage language) {
@@ -93,25 +123,53 @@ std::string form_of(const VisitorPage& page, PageLanguage language) {
                   html_of({"Open link", "打开链接"}, language), "</button></form>\n");
 }
 
+std::string sign_in_link(const VisitorPage& page, PageLanguage language) {
+    if (page.sign_in.english.empty() || page.sign_in_url.empty()) {
+        return "";
+    }
+    return concat(R"(<a rel="nofollow" href=")", escape_html(page.sign_in_url), "\">", html_of(page.sign_in, language),
+                  "</a>\n");
+}
+
+std::string card_tags(const VisitorPage& page, PageLanguage language) {
+    const CardView& card = page.card;
+    if (card.title.empty() && card.description.empty() && card.image.empty()) {
+        return "";
+    }
+    const auto tag = [](std::string_view name, const std::string& html) {
+        return html.empty() ? "" : concat(R"(<meta property="og:)", name, R"(" content=")", html, "\">\n");
+    };
+    return concat(tag("type", "website"), tag("title", html_of(page.title, language)),
+                  tag("description", escape_html(card.description)), tag("image", escape_html(card.image)),
+                  R"(<meta name="twitter:card" content=")", card.image.empty() ? "summary" : "summary_large_image",
+                  "\">\n");
+}
+
+// As a Content-Security-Policy names an inline style or script.
+std::string inline_source(std::string_view text) {
+    std::string digest(crypto_hash_sha256_BYTES, '\0');
+    crypto_hash_sha256(reinterpret_cast<unsigned char*>(digest.data()),
+                       reinterpret_cast<const unsigned char*>(text.data()), text.size());
+    return concat("'sha256-", to_base64(digest), "'");
+}
+
 }  // namespace
 
 PageLanguage page_language(std::string_view accept_language) {
-    PageLanguage best = PageLanguage::english;
-    double best_weight = 0;
-    for (const std::string_view entry : split(accept_language, ',')) {
-        const std::string tag = ascii_lower(trim(entry.substr(0, entry.find_first_of("-_;"))));
-        const double weight = language_weight(entry);
-        if ((tag == "en" || tag == "zh") && weight > best_weight) {
-            best = tag == "zh" ? PageLanguage::chinese : PageLanguage::english;
-            best_weight = weight;
-        }
-    }
-    return best;
+    const std::string_view tag = preferred_language_among(accept_language, is_page_language);
+    return is_chinese(tag) ? PageLanguage::chinese : PageLanguage::english;
 }
 
 VisitorPage problem_page(const Problem& problem, std::string_view request_id) {
     const ErrorText text = describe(problem.error);
-    VisitorPage page = wording_for(problem.error);
+    const auto* state = std::ranges::find(state_wordings, problem.reason.name, &StateWording::reason);
+    VisitorPage page =
+        state != state_wordings.end() ? VisitorPage{state->title, state->message} : wording_for(problem.error);
+    if (problem.reason.name == "private") {
+        page.sign_in = {"Sign in", "登录"};
+    } else if (problem.reason.name == "not_a_viewer") {
+        page.sign_in = {"Sign in with another account", "使用其他账号登录"};
+    }
     page.small_print = concat(text.status, " ", text.title, "\n", problem.detail, "\nRequest ", request_id);
     return page;
 }
@@ -128,35 +186,34 @@ VisitorPage password_page(PasswordTry last_try) {
     return page;
 }
 
-VisitorPage preview_page() {
-    return {{"A link was shared with you", "有人与您分享了一个链接"},
-            {"Open it to see where it leads.", "打开链接即可查看内容。"},
-            PageForm::button};
+VisitorPage button_page(const CardView& card) {
+    const auto either = [](std::string_view own, Phrase usual) { return own.empty() ? usual : Phrase{own, own}; };
+    return {.title = either(card.title, {"A link was shared with you", "有人与您分享了一个链接"}),
+            .message = either(card.description, {"Open it to see where it leads.", "打开链接即可查看内容。"}),
+            .form = PageForm::button,
+            .card = card};
 }
 
 std::string render_page(const VisitorPage& page, PageLanguage language) {
     const std::string title = html_of(page.title, language);
+    const std::string guard =
+        page.form == PageForm::none ? "" : concat(" onsubmit=\"", escape_html(one_press_only), "\"");
     return concat(
         "<!doctype html>\n<html lang=\"", language == PageLanguage::chinese ? "zh-Hans" : "en", "\">\n",
         R"(<meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">)",
-        R"(<meta name="robots" content="noindex"><link rel="icon" href="data:,">)", "\n<title>", title,
-        "</title>\n<style>", page_style, "</style>\n<main>\n<h1>", title, "</h1>\n<p>", html_of(page.message, language),
-        "</p>\n", form_of(page, language),
+        R"(<meta name="robots" content="noindex"><link rel="icon" href="data:,">)", "\n<title>", title, "</title>\n",
+        card_tags(page, language), "<style>", page_style, "</style>\n<main", guard, ">\n<h1>", title, "</h1>\n<p>",
+        html_of(page.message, language), "</p>\n", form_of(page, language), sign_in_link(page, language),
         page.small_print.empty() ? "" : concat("<small lang=\"en\">", escape_html(page.small_print), "</small>\n"),
         "</main>\n</html>\n");
 }
 
 // It has no form-action, since browsers apply that to the redirect that answers the form too.
 std::string visitor_page_policy() {
-    static const auto style_digest = [] {
-        std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
-        crypto_hash_sha256(digest.data(), reinterpret_cast<const unsigned char*>(page_style.data()), page_style.size());
-        std::array<char, sodium_base64_ENCODED_LEN(crypto_hash_sha256_BYTES, sodium_base64_VARIANT_ORIGINAL)> text{};
-        sodium_bin2base64(text.data(), text.size(), digest.data(), digest.size(), sodium_base64_VARIANT_ORIGINAL);
-        return text;
-    }();
-    return concat("default-src 'none'; style-src 'sha256-", style_digest.data(),
-                  "'; img-src data:; base-uri 'none'; frame-ancestors 'none'");
+    static const std::string policy =
+        concat("default-src 'none'; style-src ", inline_source(page_style), "; script-src 'unsafe-hashes' ",
+               inline_source(one_press_only), "; img-src data:; base-uri 'none'; frame-ancestors 'none'");
+    return policy;
 }
 
 }  // namespace shortlink

@@ -1,10 +1,12 @@
-// The one HTML page that visitors see in place of a redirect. It needs no other file and no script. Any thread.
+// The one HTML page that visitors see in place of a redirect. It needs no other file, and works without scripts. Any
+// thread.
 #pragma once
 
 #include <string>
 #include <string_view>
 
-#include "core/problem.hpp"
+#include "core/base/problem.hpp"
+#include "core/link/record.hpp"
 
 namespace shortlink {
 
@@ -28,6 +30,9 @@ struct VisitorPage {
     PageForm form = PageForm::none;
     Phrase complaint{};         // About the password that was just tried.
     std::string small_print{};  // In English, for whoever the visitor asks for help.
+    CardView card{};            // For the tags that chat apps read.
+    Phrase sign_in{};           // On a link to the sign-in, if that has a URL.
+    std::string sign_in_url{};
 };
 
 // Its small print has the problem's status, title and detail.
@@ -36,9 +41,9 @@ VisitorPage problem_page(const Problem& problem, std::string_view request_id);
 enum class PasswordTry { none, wrong, too_many };
 VisitorPage password_page(PasswordTry last_try);
 
-// For a crawler or a chat's preview, which must not learn the destination. Its button is for a person who was taken for
-// one.
-VisitorPage preview_page();
+// For a visitor who has to confirm, and for a crawler, which must not learn the destination. A person who was mistaken
+// for one can go on with the button. It shows the link's card, which may be empty and must outlive the page.
+VisitorPage button_page(const CardView& card);
 
 std::string render_page(const VisitorPage& page, PageLanguage language);
 

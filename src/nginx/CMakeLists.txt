@@ -1,4 +1,4 @@
-add_layer(nginx USES api)
+add_layer(nginx USES node dashboard)
 target_include_directories(shortlink_nginx SYSTEM PUBLIC ${NGINX_INCLUDE_DIRS})
 
 # nodelete: a thread that is blocked on a frozen database may outlive nginx's dlclose().

@@ -1,1 +1,1 @@
-add_layer(redis USES core LIBRARIES hiredis xxhash ssl crypto)
+add_layer(redis USES runtime cache LIBRARIES hiredis xxhash ssl crypto)

@@ -1,1 +1,1 @@
-add_layer(store USES core LIBRARIES sqlite3 mysqlcppconn)
+add_layer(store USES cache clicks LIBRARIES sqlite3 mysqlcppconn ssl crypto)

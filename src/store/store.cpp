@@ -2,18 +2,15 @@
 
 #include <thread>
 
-#include "core/crypto.hpp"
-#include "store/mysql/server_list.hpp"
-#include "store/schema.hpp"
-#include "store/sqlite/sqlite_connection.hpp"
+#include "core/base/crypto.hpp"
+#include "store/migrations/schema.hpp"
+#include "store/tables/log/change_log.hpp"
 
 namespace shortlink {
 namespace {
 
 constexpr int most_store_attempts = 8;
-constexpr std::chrono::milliseconds report_timeout = std::chrono::seconds(30);
-// Leaves a lookup time to go on to the primary.
-constexpr std::chrono::milliseconds replica_timeout = std::chrono::seconds(1);
+constexpr std::chrono::seconds schema_check_pause{1};
 
 // False if the connection may still be inside the transaction.
 bool roll_back(Connection& db) {
@@ -22,6 +19,29 @@ bool roll_back(Connection& db) {
         return true;
     } catch (const StoreError&) {
         return false;
+    }
+}
+
+// Whether a new connection may fare better than one that was idle. That one may have been closed, or dropped in silence
+// by a NAT, or lead to a primary that has stepped down. A silent replica is skipped, since the primary is quicker.
+bool may_be_outdated(Purpose purpose, const StoreError& error) {
+    return error.kind() == StoreError::Kind::timeout
+               ? purpose != Purpose::replica
+               : error.kind() == StoreError::Kind::unreachable || error.kind() == StoreError::Kind::unwritable;
+}
+
+bool passes_soon(const StoreError& error) {
+    return error.kind() == StoreError::Kind::contention || error.kind() == StoreError::Kind::crowded;
+}
+
+void drop_spoilt_connections(Purpose purpose, ConnectionPool::Loan& loan, const StoreError& error) {
+    // The tables may be on another server, which only a new connection looks for.
+    const bool lacks_tables = error.kind() == StoreError::Kind::no_table && purpose == Purpose::log;
+    if (((error.broke_connection() || lacks_tables) && loan.held.connection) ||
+        error.kind() == StoreError::Kind::crowded) {
+        loan.discard_all();
+    } else if (error.kind() == StoreError::Kind::unwritable) {
+        loan.held.connection.reset();
     }
 }
 
@@ -34,86 +54,23 @@ void in_transaction(Connection& db, const Store::Work& work) {
         db.execute(Sql("COMMIT"));
     } catch (const std::exception& error) {
         const auto* store_error = dynamic_cast<const StoreError*>(&error);
-        if ((store_error == nullptr || !store_error->broke_connection()) && !roll_back(db)) {
+        // SQLite rolls back by itself when the disk is full. Such a connection is dropped in any case.
+        const bool is_unwritable = store_error != nullptr && store_error->kind() == StoreError::Kind::unwritable;
+        if ((store_error == nullptr || !store_error->broke_connection()) && !roll_back(db) && !is_unwritable) {
             throw StoreError(StoreError::Kind::unreachable, error.what());
         }
         throw;
     }
 }
 
-// One of a pool's places, with the connection that was idle there, if any.
-class Store::Loan {
-public:
-    Loan(Store& store, Pool& pool) : store_(store), pool_(pool) {
-        std::unique_lock lock(store_.mutex_);
-        if (!store_.returned_.wait_for(lock, pool_.timeout, [&] { return pool_.lent < pool_.limit; })) {
-            throw StoreError(StoreError::Kind::busy, "all connections to the store are busy");
-        }
-        ++pool_.lent;
-        if (!pool_.idle.empty()) {
-            line = std::move(pool_.idle.back());
-            pool_.idle.pop_back();
-        }
-        lock.unlock();
-        if (line.connection && store_.servers_ &&
-            (!store_.servers_->is_in_use(line.server) || line.connection->has_lapsed())) {
-            line.connection.reset();
-        }
-    }
-
-    Loan(const Loan&) = delete;
-    Loan& operator=(const Loan&) = delete;
-
-    ~Loan() {
-        const std::lock_guard lock(store_.mutex_);
-        --pool_.lent;
-        if (line.connection) {
-            pool_.idle.push_back(std::move(line));
-        }
-        store_.returned_.notify_all();
-    }
-
-    // What broke one connection has usually broken the idle ones to its server too.
-    void discard_all() {
-        line.connection.reset();
-        std::vector<std::unique_ptr<Connection>> closing;
-        const std::lock_guard lock(store_.mutex_);
-        for (Pool& pool : store_.pools_) {
-            for (Line& idle : pool.idle) {
-                if (idle.server == line.server) {
-                    closing.push_back(std::move(idle.connection));
-                }
-            }
-            std::erase_if(pool.idle, [](const Line& idle) { return !idle.connection; });
-        }
-    }
-
-    Line line;
-
-private:
-    Store& store_;
-    Pool& pool_;
-};
-
 Store::Store(StoreSettings settings, Hooks hooks)
     : settings_(std::move(settings)),
       hooks_(std::move(hooks)),
-      servers_(settings_.mysql ? std::make_unique<ServerList>(settings_, hooks_.server_choice) : nullptr),
-      pools_{Pool{1, settings_.timeout},
-             Pool{settings_.connections, settings_.timeout},
-             Pool{1, settings_.timeout * 5},
-             Pool{settings_.connections, std::max(settings_.timeout, report_timeout)},
-             Pool{2, settings_.timeout},
-             Pool{settings_.connections, replica_timeout},
-             Pool{settings_.connections, settings_.timeout}} {
-    for (Pool& pool : pools_) {
-        pool.idle.reserve(pool.limit);
-    }
-}
+      servers_(settings_.mysql ? std::make_unique<ServerList>(settings_, hooks_.servers) : nullptr),
+      file_(settings_.mysql ? nullptr : std::make_unique<SqliteFile>(settings_.sqlite_path, hooks_.had_file)),
+      pool_(settings_) {}
 
 Store::~Store() = default;
-
-void Store::run(Purpose purpose, const Work& work) { attempt(purpose, work, false); }
 
 void Store::transact(Purpose purpose, const Work& work) {
     bool committing = false;
@@ -127,6 +84,18 @@ void Store::transact(Purpose purpose, const Work& work) {
     attempt(purpose, whole, committing);
 }
 
+std::unique_ptr<Connection> Store::connect_apart() {
+    std::unique_ptr<Connection> db = connect(Purpose::general).connection;
+    check_schema(Purpose::general, *db);
+    return db;
+}
+
+void Store::ping() {
+    run(Purpose::general, [](Connection& db) { db.query(Sql("SELECT 1")); });
+}
+
+void Store::probe_writes() { transact(Purpose::spend, write_nothing); }
+
 bool Store::has_replica() const {
     return servers_ && settings_.mysql->replica && servers_->is_in_use(ServerList::replica);
 }
@@ -137,71 +106,85 @@ void Store::probe_servers() {
     }
 }
 
+void Store::tend_connections() {
+    if (servers_) {
+        pool_.close_idle();
+        servers_->probe_replica();
+    }
+}
+
 void Store::attempt(Purpose purpose, const Work& work, const bool& outcome_unknown) {
-    Pool& pool = pools_.at(static_cast<std::size_t>(purpose));
+    const Instant deadline = current_instant() + pool_.timeout_of(purpose);
     bool failed_over = false;
     for (int tries = 1;; ++tries) {
-        if (purpose != Purpose::log && purpose != Purpose::replica && hooks_.is_down()) {
+        if (purpose != Purpose::log && purpose != Purpose::blocks && purpose != Purpose::replica && hooks_.is_down()) {
             throw StoreError(StoreError::Kind::unreachable, "the store does not answer");
         }
-        Loan loan(*this, pool);
-        const bool was_idle = loan.line.connection != nullptr;
+        unsigned pause = 500;
+        ConnectionPool::Loan loan(pool_, purpose);
+        const bool was_idle = loan.held.connection && (!servers_ || servers_->is_in_use(loan.held.server));
         try {
             if (!was_idle) {
-                if (purpose != Purpose::replica) {
-                    prepare_schema();
-                }
-                loan.line = connect(purpose, pool.timeout);
+                loan.held.connection.reset();
+                loan.held = connect(purpose);
             }
-            work(*loan.line.connection);
+            check_schema(purpose, *loan.held.connection);
+            work(*loan.held.connection);
+            if (outcome_unknown && servers_) {
+                servers_->confirm_commit(loan.held);
+            }
             return;
         } catch (const StoreError& error) {
-            if (error.broke_connection() && loan.line.connection) {
-                loan.discard_all();
-            }
-            const bool closed_while_idle =
-                error.kind() == StoreError::Kind::unreachable && was_idle && !outcome_unknown;
-            const bool again = closed_while_idle || error.kind() == StoreError::Kind::contention ||
-                               (fail_over(purpose, loan.line.server, error) && !std::exchange(failed_over, true));
+            drop_spoilt_connections(purpose, loan, error);
+            const bool again = (!failed_over && (failed_over = fail_over(purpose, loan.held.server, error))) ||
+                               (was_idle && !outcome_unknown && may_be_outdated(purpose, error)) ||
+                               (passes_soon(error) && current_instant() < deadline);
             if (tries == most_store_attempts || !again) {
-                hooks_.on_error();
+                if (purpose == Purpose::replica) {
+                    servers_->give_up_on(ServerList::replica);
+                }
+                hooks_.on_error(error);
                 throw;
             }
+            // Connections take longer to come free than locks do.
+            pause *= error.kind() == StoreError::Kind::crowded ? 16 : 1;
         }
-        std::this_thread::sleep_for(std::chrono::microseconds(random_number() % (500U << tries)));
+        std::this_thread::sleep_for(std::chrono::microseconds(random_number() % (pause << tries)));
     }
 }
 
 // A server that is gone refuses the next connection. One that is frozen shows in the poll, which is cheap
 // enough that a timeout is the server's fault. True if another server is worth trying.
 bool Store::fail_over(Purpose purpose, std::size_t server, const StoreError& error) {
-    if (purpose == Purpose::replica) {
-        return servers_->give_up_on(ServerList::replica);
-    }
     return servers_ && purpose == Purpose::log && error.kind() == StoreError::Kind::timeout &&
            servers_->give_up_on(server);
 }
 
-Store::Line Store::connect(Purpose purpose, std::chrono::milliseconds timeout) {
-    if (!servers_) {
-        return {connect_sqlite(settings_.sqlite_path, timeout)};
+ServerConnection Store::connect(Purpose purpose) {
+    const std::chrono::milliseconds timeout = pool_.timeout_of(purpose);
+    if (file_) {
+        std::unique_ptr<Connection> db = file_->connect(timeout);
+        if (purpose == Purpose::write) {
+            // A large group touches thousands of pages, which the default of 2 MB would write out again and again.
+            db->execute(Sql("PRAGMA cache_size = -32000"));
+        }
+        return {std::move(db)};
     }
-    if (purpose == Purpose::replica) {
-        return {servers_->connect_replica(timeout), ServerList::replica};
-    }
-    Line line;
-    line.connection = servers_->connect(timeout, line.server);
-    return line;
+    return purpose == Purpose::replica ? servers_->connect_replica(timeout) : servers_->connect(timeout);
 }
 
-void Store::prepare_schema() {
-    if (schema_ready_) {
-        return;
-    }
-    const std::lock_guard lock(schema_mutex_);
-    if (!schema_ready_) {
-        ensure_schema(*connect(Purpose::general, report_timeout).connection, settings_.migrate);
-        schema_ready_ = true;
+// A failed poll is an outage for the whole node, so a migration that is too new stops all its workers.
+void Store::check_schema(Purpose purpose, Connection& db) {
+    const Instant checked_at = schema_checked_at_;
+    if (checked_at == Instant() && purpose != Purpose::replica) {
+        if (!has_all_migrations(db)) {
+            const std::lock_guard lock(schema_mutex_);
+            ensure_schema(*connect(Purpose::general).connection, settings_.migrate);
+        }
+        schema_checked_at_ = current_instant();
+    } else if (purpose == Purpose::log && current_instant() - checked_at >= schema_check_pause) {
+        refuse_newer_schema(db);
+        schema_checked_at_ = current_instant();
     }
 }
 

@@ -2,9 +2,7 @@
 // Any thread but the event loop. Everything throws StoreError.
 #pragma once
 
-#include <array>
 #include <atomic>
-#include <condition_variable>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -12,23 +10,13 @@
 #include <type_traits>
 #include <vector>
 
-#include "core/settings.hpp"
-#include "store/connection.hpp"
+#include "core/settings/settings.hpp"
+#include "store/connection_pool.hpp"
+#include "store/engines/server_list.hpp"
+#include "store/engines/sqlite_file.hpp"
+#include "store/sql/connection.hpp"
 
 namespace shortlink {
-
-// Each purpose has connections and a timeout of its own, so a slow report never holds up a redirect.
-enum class Purpose {
-    log,      // Following the change log. Tried even while the store counts as down.
-    lookup,   // Single statements that a visitor waits for.
-    write,    // The Committer's transactions.
-    general,  // The API's reads, and background work.
-    access,   // Reads of keys and blocks that a request waits for.
-    replica,  // Lookups on the replica, which may lag. Only while has_replica().
-    spend,    // Writes that a visitor waits for.
-};
-
-class ServerList;
 
 class Store {
 public:
@@ -36,59 +24,65 @@ public:
 
     struct Hooks {
         std::function<bool()> is_down = [] { return false; };
-        std::function<void()> on_error = [] {};
-        // Which MySQL address is in use, where several workers are to share that.
-        std::atomic<std::size_t>* server_choice = nullptr;
+        std::function<void(const StoreError&)> on_error = [](const StoreError&) {};
+        ServerMemory servers{};
+        // Whether a missing SQLite file has been deleted under the node, and is not one to be made.
+        std::function<bool()> had_file = [] { return false; };
     };
 
     // Connects and migrates on first use.
     Store(StoreSettings settings, Hooks hooks);
     ~Store();
 
-    // Runs `work` outside a transaction, and again if its connection turns out to have been closed while idle.
-    template <typename Function>
-    auto read(Purpose purpose, Function work) {
-        std::optional<std::invoke_result_t<Function, Connection&>> result;
-        run(purpose, [&](Connection& db) { result.emplace(work(db)); });
-        return std::move(*result);
+    // Calls `work` with a connection and `arguments`, outside a transaction, and returns what it returns. It is called
+    // again if the connection turns out to have died while idle, so a write in it must be safe to repeat.
+    template <typename Function, typename... Arguments>
+    auto run(Purpose purpose, Function work, const Arguments&... arguments) {
+        using Value = std::invoke_result_t<Function, Connection&, const Arguments&...>;
+        if constexpr (std::is_void_v<Value>) {
+            attempt(
+                purpose, [&](Connection& db) { work(db, arguments...); }, false);
+        } else {
+            std::optional<Value> value;
+            attempt(
+                purpose, [&](Connection& db) { value.emplace(work(db, arguments...)); }, false);
+            return std::move(*value);
+        }
     }
-    void run(Purpose purpose, const Work& work);
 
     // Returns once the commit is durable. `work` may run more than once, but is committed once at most: a
     // commit whose outcome is unknown throws.
     void transact(Purpose purpose, const Work& work);
 
+    // A connection outside the pools, for a backup or a restore. It is tried even while the store counts as down.
+    std::unique_ptr<Connection> connect_apart();
+
+    // Throws unless the store answers.
+    void ping();
+    // Throws unless the server would take a write. It changes nothing, and so cannot find a disk full.
+    void probe_writes();
+
     // Whether a replica is set and has not failed. Never blocks, so the event loop may ask too.
     bool has_replica() const;
-    // Tries the MySQL servers that have failed, and returns to those that work. Never throws.
+    // Tries the MySQL servers that have failed, and returns to those that work. One worker does it for all.
     void probe_servers();
+    // For each worker, every few seconds: closes idle connections, and tries a replica that has failed.
+    void tend_connections();
 
 private:
-    struct Line {
-        std::unique_ptr<Connection> connection;
-        std::size_t server = 0;  // As ServerList counts.
-    };
-    struct Pool {
-        std::size_t limit = 1;
-        std::chrono::milliseconds timeout{};
-        std::size_t lent = 0;
-        std::vector<Line> idle{};
-    };
-    class Loan;
-
     void attempt(Purpose purpose, const Work& work, const bool& outcome_unknown);
     bool fail_over(Purpose purpose, std::size_t server, const StoreError& error);
-    Line connect(Purpose purpose, std::chrono::milliseconds timeout);
-    void prepare_schema();
+    ServerConnection connect(Purpose purpose);
+    void check_schema(Purpose purpose, Connection& db);
 
     StoreSettings settings_;
     Hooks hooks_;
-    std::unique_ptr<ServerList> servers_;  // Null for SQLite.
-    std::mutex mutex_;
-    std::condition_variable returned_;
-    std::array<Pool, 7> pools_;
+    // Exactly one of these two is set.
+    std::unique_ptr<ServerList> servers_;
+    std::unique_ptr<SqliteFile> file_;
+    ConnectionPool pool_;
     std::mutex schema_mutex_;
-    std::atomic<bool> schema_ready_{false};
+    std::atomic<Instant> schema_checked_at_{};  // Zero until the schema is known to be whole.
 };
 
 // Commits `work` on a connection that is already at hand, or rolls it back and throws.

@@ -1,7 +1,7 @@
 # What else an nginx can do to redirect, by the same methods: a static map, and Lua with a shared dict or Redis.
 use v5.36;
 
-use Bench qw(alternate bench_url codes_file median_cpu_ratios report scaled start_bare start_node throughput_ratio wrk zipf_file);
+use Bench qw(alternate bench_url codes_file median_cpu_ratios report report_each scaled start_bare start_node throughput_ratios wrk zipf_file);
 use Stack qw(scratch_folder write_file);
 
 my @codes = map { sprintf 'c%06d', $_ } 1 .. scaled(100_000);
@@ -47,5 +47,5 @@ location / {
     }
 }
 END
-report( 'Baseline: Lua with Redis', '%.2f (throughput), %.0f a second',
-    throughput_ratio( sub { wrk( $bare, scaled(2), 'visit.lua', $in_turn ) }, sub { wrk( $remote, scaled(2), 'visit.lua', $in_turn ) } ) );
+report_each( 'Baseline: Lua with Redis', '%.2f (throughput), %.0f a second',
+    throughput_ratios( sub { wrk( $bare, scaled(2), 'visit.lua', $in_turn ) }, sub { wrk( $remote, scaled(2), 'visit.lua', $in_turn ) } ) );

@@ -9,8 +9,8 @@
 #include <random>
 
 #include "cache/zone.hpp"
-#include "core/crypto.hpp"
-#include "core/record.hpp"
+#include "core/base/crypto.hpp"
+#include "core/link/record.hpp"
 
 namespace shortlink {
 namespace {

@@ -1,7 +1,7 @@
 # shortlinkctl import into MariaDB, against LOAD DATA of the same links, and against a tenth of the rows.
 use v5.36;
 
-use Bench       qw(bench_url report scaled);
+use Bench       qw(bench_url each_build report scaled);
 use Carp        qw(croak);
 use Digest::MD5 qw(md5_base64);
 use POSIX       qw(strftime);
@@ -47,18 +47,22 @@ sub time_import ( $rows, $path ) {
     return ( $seconds, read_file("$folder/memory") * 1024 / 1e6 );
 }
 
-my $rows = scaled(1_000_000);
-my $path = write_export($rows);
-my $load = time_on_empty_store $rows, sub ( $store, $ ) {
-    $store->sql( <<"END" );
+sub time_load_data ( $rows, $path ) {
+    return time_on_empty_store $rows, sub ( $store, $ ) { $store->sql( <<"END" ) };
 LOAD DATA INFILE '$path' INTO TABLE shortlink_links FIELDS TERMINATED BY ',' IGNORE 1 LINES (code, url, title, \@created, imported_clicks)
 SET namespace = 'default', owner = 'admin', state = 0, created_us = UNIX_TIMESTAMP(\@created) * 1000000, updated_at = UNIX_TIMESTAMP()
 END
-};
-my $tenth = int $rows / 10;
-my ( $short, $short_memory ) = time_import( $tenth, write_export($tenth) );
-my ( $long,  $long_memory )  = time_import( $rows,  $path );
+}
 
-report "Import of $rows rows into MariaDB, over LOAD DATA",   '%.1f times (%.1f s and %.1f s)', $long / $load,  $long, $load;
-report "Import of $rows rows, over one of $tenth",            '%.1f times (%.1f s and %.1f s)', $long / $short, $long, $short;
-report "Peak memory of shortlinkctl, $rows and $tenth rows", '%.0f MB and %.0f MB', $long_memory, $short_memory;
+my $rows  = scaled(1_000_000);
+my $tenth = int $rows / 10;
+my ( $path, $short_path ) = map { write_export($_) } $rows, $tenth;
+my $load = time_load_data( $rows, $path );
+
+each_build sub ($) {
+    my ( $short, $short_memory ) = time_import( $tenth, $short_path );
+    my ( $long,  $long_memory )  = time_import( $rows,  $path );
+    report "Import of $rows rows into MariaDB, over LOAD DATA",  '%.1f times (%.1f s and %.1f s)', $long / $load,  $long, $load;
+    report "Import of $rows rows, over one of $tenth",           '%.1f times (%.1f s and %.1f s)', $long / $short, $long, $short;
+    report "Peak memory of shortlinkctl, $rows and $tenth rows", '%.0f MB and %.0f MB',            $long_memory,   $short_memory;
+};

@@ -1,7 +1,7 @@
-# Listing and searching a million links through the API, as the dashboard does.
+# Listing a million links through the API, as the dashboard does.
 use v5.36;
 
-use Bench       qw(bench_url median report scaled start_node);
+use Bench       qw(bench_url each_build medians report_each scaled start_node);
 use Carp        qw(croak);
 use Stack       ();
 use Time::HiRes qw(time);
@@ -39,22 +39,25 @@ sub time_page ( $node, $query, $wanted, $cursor = q{} ) {
     return ( time - $start ) * 1000;
 }
 
-for my $kind (qw(SQLite MariaDB)) {
+sub start_filled ($kind) {
     my $store = "Stack::$kind"->start( $kind eq 'MariaDB' ? ( arguments => [qw(--innodb-buffer-pool-size=1G --innodb-log-file-size=512M)] ) : () );
     my $node  = start_node( store => $store );
     $node->create( code => 'seed', tags => ['sale'] );
     fill($store);
+    return $node;
+}
+
+for my $kind (qw(SQLite MariaDB)) {
+    my @nodes = each_build sub ($) { start_filled($kind) };
     for (
         [ 'the first page',                   9, 'q=',        25 ],
         [ 'a page in the middle',             9, 'q=',        25, int( $LINKS / 2 ) . '-00' ],
         [ 'a page of one tag',                9, 'tag=sale',  25 ],
-        [ 'a search for a common word',       9, 'q=article', 25 ],
-        [ 'a search that 1 link in 100 fits', 9, 'q=sale',    25 ],
-        [ 'a search of all that finds none',  3, 'q=nowhere', 0 ],
         )
     {
         my ( $what, $rounds, @page ) = @{$_};
-        report( "$LINKS links on $kind: $what", '%.1f ms', median( map { time_page( $node, @page ) } 1 .. $rounds ) );
+        my @times = map { [ map { time_page( $_, @page ) } @nodes ] } 1 .. $rounds;
+        report_each( "$LINKS links on $kind: $what", '%.1f ms', medians(@times) );
     }
-    $node->stop;
+    $_->stop for @nodes;
 }

@@ -42,7 +42,7 @@ inline std::vector<std::string> read_requests(const char* path) {
 inline int connect_to(const char* port) {
     const sockaddr_in to{AF_INET, htons(static_cast<std::uint16_t>(std::stoi(port))), {htonl(INADDR_LOOPBACK)}, {}};
     const int socket = ::socket(AF_INET, SOCK_STREAM, 0);
-    if (connect(socket, reinterpret_cast<const sockaddr*>(&to), sizeof to) != 0) {
+    if (socket < 0 || connect(socket, reinterpret_cast<const sockaddr*>(&to), sizeof to) != 0) {
         die("connect");
     }
     return socket;

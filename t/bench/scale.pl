@@ -1,36 +1,16 @@
 # Ten million links beside one million, and a store that is 50 ms away.
 use v5.36;
 
-use Bench qw(bench_url cpu_ratios fill_links median report scaled start_node zipf_file);
+use Bench qw(bench_url code_sql cpu_ratios each_build fill_links load_links median report scaled start_node zipf_file);
 use Carp  qw(croak);
 use Fleet qw(await_log);
 use IO::Socket::INET;
-use Stack qw(in_parallel wait_until);
+use Stack qw(wait_until);
 use Stack::Proxy;
 use Time::HiRes qw(time);
 
 my $ROUNDS = 20;
 my $CALLS  = scaled(100);
-
-# Nth code, as SQL: seven characters in no order, like the random generator's. The factor is coprime to the modulus.
-sub code_sql ($n) { return "LPAD(CONV(($n * 48271300037) % 78364164096, 10, 36), 7, '0')" }
-
-# Rows go in by the order of each primary key, which is far quicker than the API, and packs the pages tighter.
-sub load_links ( $store, $count ) {
-    my $numbers = "SELECT seq, ${\ code_sql('seq')} AS code FROM seq_1_to_$count";
-    my $url     = bench_url(0) =~ s/\d+\z//r;
-    my $session = 'SET SESSION sort_buffer_size = 1024 * 1024 * 1024;';
-    my $links   = <<"END";
-ALTER TABLE shortlink_links DROP KEY shortlink_links_newest, DROP KEY shortlink_links_owner;
-INSERT INTO shortlink_links (namespace, code, state, url, owner, created_us, updated_at)
-    SELECT 'default', code, 0, CONCAT('$url', LPAD(seq, 12, '0')), 'admin', 1700000000000000 + seq * 1000, 1700000000
-    FROM ($numbers) n ORDER BY CAST(code AS BINARY(7));
-END
-    my $reuse = "INSERT INTO shortlink_reuse SELECT UNHEX(MD5(seq)), code FROM ($numbers) n ORDER BY CAST(UNHEX(MD5(seq)) AS BINARY(16))";
-    my $keys  = join ', ', map {"ADD $_"} $store->sql('SHOW CREATE TABLE shortlink_links') =~ /(KEY `\w+` [(].*?[)])/g;
-    in_parallel 2, sub ($part) { $store->sql( $session . ( $part == 1 ? "$links ALTER TABLE shortlink_links $keys" : $reuse ) ) };
-    return;
-}
 
 # Of all tables and their indexes.
 sub stored_bytes ($store) {
@@ -120,5 +100,5 @@ sub compare_distances () {
     return;
 }
 
-compare_distances();
-compare_sizes();
+each_build sub ($) { compare_distances() };
+each_build sub ($) { compare_sizes() };

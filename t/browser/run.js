@@ -1,32 +1,35 @@
-// Usage: node run.js URL ADMIN_KEY RESULTS
-// Runs each flow in a fresh profile of one Chromium, and appends a line of JSON for it to RESULTS.
-import { appendFileSync, existsSync } from 'node:fs';
+// Usage: node run.js FLOWS URL ADMIN_KEY SCRATCH
+// Runs each flow of a folder in a fresh profile of one Chromium, and appends a line of JSON for it to SCRATCH/results.
+import { appendFileSync, existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import admin from './flows/admin.js';
-import links from './flows/links.js';
-import looks from './flows/looks.js';
-import signIn from './flows/sign_in.js';
-import stats from './flows/stats.js';
-import transfer from './flows/transfer.js';
 import { Server } from './server.js';
 import { Tab } from './tab.js';
 
-const [url, adminKey, results] = process.argv.slice(2);
-const server = new Server(url, adminKey);
+const [suite, url, adminKey, scratch] = process.argv.slice(2);
+const server = new Server(url, adminKey, scratch);
 
-const executablePath = process.env.PATH.split(delimiter)
-  .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
+// The headless shell has the same engine as the whole browser, and needs much less CPU.
+const executablePath = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome']
+  .flatMap((name) => process.env.PATH.split(delimiter).map((place) => join(place, name)))
   .find(existsSync);
 if (!executablePath) {
-  throw new Error('chromium is not on PATH');
+  throw new Error('neither chromium-headless-shell nor chromium is on PATH');
 }
 const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 
 const onOneLine = (text) => text.replace(/\n+/g, ' | ');
 const chosen = new RegExp(process.env.SHORTLINK_FLOWS ?? '');
-const flows = Object.entries({ ...signIn, ...links, ...stats, ...transfer, ...admin, ...looks });
-for (const [title, flow] of flows.filter(([name]) => chosen.test(name))) {
+const folder = new URL(`${suite}/`, import.meta.url);
+const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.js'));
+const modules = await Promise.all(files.sort().map((name) => import(new URL(name, folder))));
+const flows = modules.flatMap((module) => Object.entries(module.default));
+const report = (result) => appendFileSync(join(scratch, 'results'), `${JSON.stringify(result)}\n`);
+for (const [title, flow] of flows) {
+  if (!chosen.test(title)) {
+    report({ title, skipped: true });
+    continue;
+  }
   const tab = await Tab.open(browser, server);
   let failure = '';
   try {
@@ -39,7 +42,7 @@ for (const [title, flow] of flows.filter(([name]) => chosen.test(name))) {
       );
   }
   failure = [failure, ...tab.faults].join('\n').trim();
-  appendFileSync(results, `${JSON.stringify({ title, failure })}\n`);
+  report({ title, failure });
   await tab.page.context().close();
 }
 await browser.close();

@@ -1,5 +1,7 @@
 // The nginx under test, as seen without the browser: for setting things up, and for checking what the page did.
 import assert from 'node:assert/strict';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 export const patience = Number(process.env.SHORTLINK_PATIENCE ?? 60) * 1000;
@@ -18,9 +20,17 @@ export async function eventually(read, wanted) {
 }
 
 export class Server {
-  constructor(url, adminKey) {
+  constructor(url, adminKey, scratch) {
     this.url = url;
     this.adminKey = adminKey;
+    this.scratch = scratch;
+  }
+
+  /** Has the test file that started the servers do something to them, and waits until it is done. */
+  order(name) {
+    const file = join(this.scratch, name);
+    writeFileSync(file, '');
+    return eventually(() => existsSync(file), false);
   }
 
   async api(method, route, body, key = this.adminKey) {

@@ -2,19 +2,34 @@
 import { readFileSync } from 'node:fs';
 import { eventually, patience } from './server.js';
 
+/** Runs in the page. A toast goes after seconds, which a busy machine can sleep through. */
+function recordToasts() {
+  window.toldInToasts = [];
+  new MutationObserver((changes) => {
+    const toasts = changes.filter(({ target }) => target.matches?.('#toasts, .toasts'));
+    window.toldInToasts.push(...toasts.flatMap(({ addedNodes }) => [...addedNodes].map((node) => node.textContent)));
+  }).observe(document, { childList: true, subtree: true });
+}
+
 export class Tab {
   faults = [];
+  /** Where the page may send requests, besides the server. */
+  otherSites = [];
   #expected = [];
+  #allowed = [];
 
-  static async open(browser, server) {
+  static async open(browser, server, options = {}) {
     const context = await browser.newContext({
       viewport: { width: 1280, height: 800 },
       locale: 'en-US',
       timezoneId: 'Asia/Shanghai',
+      ignoreHTTPSErrors: true,
       reducedMotion: 'reduce',
       permissions: ['clipboard-read', 'clipboard-write'],
+      ...options,
     });
     context.setDefaultTimeout(patience);
+    await context.addInitScript(recordToasts);
     return new Tab(await context.newPage(), server);
   }
 
@@ -23,20 +38,17 @@ export class Tab {
     this.server = server;
     page.on('pageerror', (error) => this.faults.push(`uncaught: ${error.stack}`));
     page.on('request', (request) => {
-      if (
-        !request
-          .url()
-          .replace(/^blob:/, '')
-          .startsWith(server.url)
-      ) {
+      const url = request.url().replace(/^blob:/, '');
+      if (![server.url, ...this.otherSites].some((site) => url.startsWith(site))) {
         this.faults.push(`request to ${request.url()}`);
       }
     });
     page.on('console', (message) => {
-      const index = this.#expected.findIndex((text) => message.text().match(`^Failed to load resource.*${text}`));
+      const fits = (text) => message.text().match(`^Failed to load resource.*${text}`);
+      const index = this.#expected.findIndex(fits);
       if (index >= 0) {
         this.#expected.splice(index, 1);
-      } else if (message.type() === 'error') {
+      } else if (message.type() === 'error' && !this.#allowed.some(fits)) {
         this.faults.push(`console: ${message.text()} ${message.location().url}`);
       }
     });
@@ -45,6 +57,11 @@ export class Tab {
   /** Chromium logs each failed request as an error. This allows one, by its status or its network error. */
   expectRefusal(status) {
     this.#expected.push(status);
+  }
+
+  /** Allows any number from now on, for a page that keeps asking. */
+  allowRefusals(status) {
+    this.#allowed.push(status);
   }
 
   go(address = '') {
@@ -56,6 +73,13 @@ export class Tab {
     await this.click('With a key');
     await this.field('API key').fill(key);
     await this.page.keyboard.press('Enter');
+    await this.page.locator('.shell').waitFor();
+  }
+
+  async signInAs(name, password, address = '') {
+    await this.go(address);
+    await this.fill({ Name: name, Password: password });
+    await this.click('Sign in');
     await this.page.locator('.shell').waitFor();
   }
 
@@ -97,6 +121,17 @@ export class Tab {
     return within.getByText(text).filter({ visible: true }).first().waitFor();
   }
 
+  /** Waits until a toast that starts with this text has been shown. */
+  wasTold(text) {
+    const isTold = (start) => window.toldInToasts.some((toast) => toast.startsWith(start));
+    return eventually(() => this.page.evaluate(isTold, text), true);
+  }
+
+  /** The page looks again when its window gets the focus, which spares the wait for its timer. */
+  comeBack() {
+    return this.page.evaluate(() => dispatchEvent(new Event('focus')));
+  }
+
   /** Waits until the elements have these texts, with white space squeezed. */
   seesAll(locator, texts) {
     return eventually(
@@ -110,8 +145,8 @@ export class Tab {
   }
 
   /** Presses a button, and returns the file that it saves. */
-  async download(name) {
-    const [download] = await Promise.all([this.page.waitForEvent('download'), this.click(name)]);
+  async download(name, within) {
+    const [download] = await Promise.all([this.page.waitForEvent('download'), this.click(name, within)]);
     return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
   }
 

@@ -17,7 +17,12 @@ struct Target {
 using Targets = std::vector<Target>;
 
 Targets text_targets();
+Targets request_targets();
+Targets sheet_targets();
 Targets binary_targets();
+Targets edge_targets();
+Targets copy_targets();
+Targets backup_targets();
 
 // For what must hold of any input.
 inline void require(bool condition) {

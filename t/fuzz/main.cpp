@@ -3,8 +3,8 @@
 #include <fstream>
 #include <iostream>
 
-#include "core/crypto.hpp"
-#include "core/text.hpp"
+#include "core/base/crypto.hpp"
+#include "core/text/text.hpp"
 #include "fuzz.hpp"
 
 namespace {
@@ -18,7 +18,9 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
     start_crypto();
     const char* name = std::getenv("FUZZ_TARGET");
     const char* corpus = std::getenv("FUZZ_CORPUS");
-    for (const fuzz::Targets& targets : {fuzz::text_targets(), fuzz::binary_targets()}) {
+    for (const fuzz::Targets& targets :
+         {fuzz::text_targets(), fuzz::request_targets(), fuzz::sheet_targets(), fuzz::binary_targets(),
+          fuzz::edge_targets(), fuzz::copy_targets(), fuzz::backup_targets()}) {
         for (const fuzz::Target& target : targets) {
             if (name == nullptr) {
                 std::cout << target.name << "\n";

@@ -1,14 +1,14 @@
 package Fleet;
 
-# Steps that the tests of failover, restores and the Bloom filter share.
+# Steps for tests in which servers come and go. A link is known by the last word of its URL.
 
 use v5.36;
 
 use Carp     qw(croak);
 use Exporter qw(import);
-use Stack    qw(wait_until);
+use Stack    qw(project_root read_file wait_until);
 
-our @EXPORT_OK = qw(started_node await_log url_for make_link edit_link destination await_destination insert_links);
+our @EXPORT_OK = qw(started_node start_balancer await_log url_for make_link edit_link destination await_destination insert_links);
 
 # Takes the options of Stack::Nginx, and returns once the node reads its store.
 sub started_node (%options) {
@@ -17,9 +17,16 @@ sub started_node (%options) {
     return $node;
 }
 
-# Waits until the server has logged the pattern $times.
+# The manual's balancer, in front of three nodes.
+sub start_balancer (@nodes) {
+    my ( $upstream, $location ) = read_file( project_root() . '/docs/operations.md' ) =~ /^(upstream .*?^})\n.*?^( +location .*?^ +})/ms;
+    $upstream =~ s/10[.]0[.]0[.]1(\d):8080/$nodes[ $1 - 1 ]->address/ge;
+    return Stack::Nginx->start( plain => 1, http => $upstream, locations => $location, quiet => 1 );
+}
+
+# Waits until the server has logged the pattern $times, and returns that line.
 sub await_log ( $server, $pattern, $times = 1 ) {
-    return wait_until( "$pattern in the log", sub { ( () = $server->error_log =~ /$pattern/g ) >= $times }, 600 );
+    return wait_until( "$pattern in the log", sub { ( grep {/$pattern/} split /\n/, $server->error_log )[ $times - 1 ] }, 600 );
 }
 
 sub url_for ($word) { return "https://example.com/$word" }

@@ -9,13 +9,16 @@ use Exporter qw(import);
 use Stack::Environment qw(project_root read_file scratch_folder);
 use Stack::Process;
 
-our @EXPORT_OK = qw(attempt output_of need_programs copy_source);
+our @EXPORT_OK = qw(attempt output_of need_programs copy_source @IN_SPARE_TIME);
 
-# Returns the exit code, and all that the command printed.
+# Goes before a command that only computes, so that it does not slow the servers of the tests beside it.
+our @IN_SPARE_TIME = qw(nice -n 10);
+
+# Returns the exit code, and all that the command printed. A build in spare time may have to wait for all other tests.
 sub attempt (@command) {
     state $log = scratch_folder() . '/output';
     unlink $log;
-    my $status = Stack::Process->start( $log, @command )->await(1800);
+    my $status = Stack::Process->start( $log, @command )->await( 2 * 3600 );
     return ( $status >> 8 || $status, read_file($log) );
 }
 

@@ -8,7 +8,7 @@ use Carp     qw(croak);
 use Exporter qw(import);
 use POSIX    qw(_exit);
 use Storable qw(nstore retrieve);
-use Stack::Environment qw(project_root build_folder scratch_folder free_port read_file write_file wait_until);
+use Stack::Environment qw(project_root build_folder scratch_folder free_port read_file write_file poll wait_until);
 use Stack::MariaDB;
 use Stack::Nginx;
 use Stack::Redis;
@@ -16,7 +16,7 @@ use Stack::SQLite;
 use Test::More ();
 
 our @EXPORT_OK = qw(
-    each_store in_background in_parallel tally is_problem finish
+    each_store in_background in_parallel repeat_during tally eventually eventually_is eventually_like is_problem finish
     project_root build_folder scratch_folder free_port read_file write_file wait_until
 );
 
@@ -26,7 +26,7 @@ binmode Test::More->builder->$_, ':encoding(UTF-8)' for qw(output failure_output
 sub each_store ($code) {
     for my $kind ( split q{ }, $ENV{SHORTLINK_STORES} // 'SQLite MariaDB' ) {
         require( 'Stack/' . $kind . '.pm' );
-        Test::More::subtest( "on $kind" => sub { $code->( "Stack::$kind"->start ) } );
+        Test::More::subtest( "on $kind" => sub { $code->( "Stack::$kind"->start( lean => 1, patient => 1 ) ) } );
     }
     return;
 }
@@ -63,11 +63,46 @@ sub in_parallel ( $count, $code ) {
     return map { $_->() } @tasks;
 }
 
+# Calls $step over and over in each of $count child processes, with the child's number from 1, until $event returns.
+# Returns the results of all calls.
+sub repeat_during ( $count, $step, $event ) {
+    my $done = scratch_folder() . '/done';
+    my @tasks;
+    for my $number ( 1 .. $count ) {
+        push @tasks, in_background( sub { my @results; push @results, $step->($number) until -e $done; return @results } );
+    }
+    my $error = eval { $event->(); 1 } ? undef : $@;
+    write_file( $done, q{} );
+    my @results = map { $_->() } @tasks;
+    return defined $error ? die $error : @results;    ## no critic (RequireCarping)
+}
+
 # How often each value occurs.
 sub tally (@values) {
     my %count;
     $count{ $_ // 'undef' }++ for @values;
     return \%count;
+}
+
+# These three are like Test::More's ok, is and like, but they call the code until it gives what is wanted. If it never
+# does, that one test fails, and the file goes on.
+sub eventually ( $code, $title ) {
+    local $Test::Builder::Level = $Test::Builder::Level + 1;    ## no critic (ProhibitPackageVars)
+    return Test::More::ok( scalar poll($code), $title );
+}
+
+sub eventually_is ( $code, $wanted, $title ) {
+    local $Test::Builder::Level = $Test::Builder::Level + 1;    ## no critic (ProhibitPackageVars)
+    my $got;
+    poll( sub { $got = $code->(); defined $got && $got eq $wanted } );
+    return Test::More::is( $got, $wanted, $title );
+}
+
+sub eventually_like ( $code, $pattern, $title ) {
+    local $Test::Builder::Level = $Test::Builder::Level + 1;    ## no critic (ProhibitPackageVars)
+    my $got;
+    poll( sub { $got = $code->(); defined $got && $got =~ $pattern } );
+    return Test::More::like( $got, $pattern, $title );
 }
 
 # Checks a problem+json reply's status, its `error`, and its `detail` against a pattern.
@@ -80,7 +115,7 @@ sub is_problem ( $reply, $status, $error, $detail, $title ) {
 
 # In place of done_testing.
 sub finish () {
-    $_->stop for grep { $_ && $_->is_running } @Stack::Nginx::STARTED;
+    $_->stop for grep { $_ && $_->{should_run} } @Stack::Nginx::STARTED;
     return Test::More::done_testing();
 }
 

@@ -1,15 +1,18 @@
 use v5.36;
 use lib 't/lib';
 
-use Fleet qw(await_destination await_log destination edit_link make_link started_node url_for);
-use Stack qw(finish in_background in_parallel scratch_folder tally wait_until write_file);
+# A member may have to copy all the data before it starts.
+BEGIN { $ENV{SHORTLINK_PATIENCE} //= 180 }
+
+use Fleet       qw(await_log destination edit_link make_link started_node url_for);
+use Stack       qw(eventually_is finish in_parallel repeat_during tally wait_until);
 use Stack::Galera;
 use Test::More;
 use Time::HiRes qw(sleep);
 
 my @members = Stack::Galera->cluster(3);
 sub node_on (@order) {
-    return started_node( store => 'shortlink_mysql ' . join( q{ }, map { $_->address } @order ) . ' database=shortlink user=shortlink password=secret;' );
+    return started_node( store => 'shortlink_mysql ' . join( q{ }, map { $_->address } @order ) . ' database=shortlink user=shortlink password=secret timeout=8s;' );
 }
 sub link_count ($member) { return $member->sql('SET wsrep_sync_wait = 1; SELECT COUNT(*) FROM shortlink_links') }
 
@@ -25,29 +28,29 @@ subtest 'nodes on different members' => sub {
     }
 };
 
+sub await_writes () {
+    my $count = link_count( $members[2] );
+    return wait_until( 'writes', sub { link_count( $members[2] ) > $count + 20 } );
+}
+
 # Each node creates links and visits them on the other, until $event has passed. Returns what was acknowledged.
 sub writes_through ( $name, $event ) {
-    my $stop = scratch_folder() . '/stop';
-    my @writers;
-    for my $n ( 0, 1 ) {
-        push @writers, in_background sub {
-            my @made;
-            for ( my $i = 0; !-e $stop; ++$i ) {
-                my $code = "$name-$n-$i";
-                push @made, [ $code, destination( $nodes[ 1 - $n ], $code ) ] if $nodes[$n]->api( POST => 'links', { code => $code, url => url_for($code) } )->{success};
-                sleep 0.02;
-            }
-            return @made;
-        };
-    }
-    my $await_writes = sub { my $count = link_count( $members[2] ); wait_until( 'writes', sub { link_count( $members[2] ) > $count + 20 } ) };
-    $await_writes->();
-    $event->();
-    make_link( $nodes[$_], "$name-$_" ) for 0, 1;
-    $await_writes->();
-    write_file( $stop, q{} );
+    my $count = 0;
+    my $write = sub ($number) {
+        my ( $maker, $visited ) = $number == 1 ? @nodes : reverse @nodes;
+        my $code = "$name-$number-" . ++$count;
+        sleep 0.02;
+        return if !$maker->api( POST => 'links', { code => $code, url => url_for($code) } )->{success};
+        return [ $code, destination( $visited, $code ) ];
+    };
+    my $trouble = sub {
+        await_writes();
+        $event->();
+        make_link( $nodes[$_], "$name-$_" ) for 0, 1;
+        await_writes();
+    };
 
-    my @made   = map { $_->() } @writers;
+    my @made   = repeat_during( 2, $write, $trouble );
     my $stored = tally( split /\n/, $members[2]->sql('SET wsrep_sync_wait = 1; SELECT code FROM shortlink_links') );
     cmp_ok scalar @made, '>', 30, 'writes go on';
     is_deeply [ grep { !$stored->{ $_->[0] } } @made ],               [], 'no acknowledged link is lost';
@@ -60,22 +63,44 @@ sub members_in_use (@candidates) {
     return join q{ }, map { $_->sql($sql) ? 'used' : 'idle' } @candidates;
 }
 
+# LOCK TABLES also holds up what the others commit, and by default a member stops the cluster once some 30 commits wait.
+$members[0]->sql(q{SET GLOBAL wsrep_provider_options = 'gcs.fc_limit=100000'});
+
+my $turns = 0;
+for my $lock ( 'FLUSH TABLES WITH READ LOCK', 'LOCK TABLES shortlink_change_head READ' ) {
+    subtest "a backup holds the first member with $lock" => sub {
+        ++$turns;
+        my $name = lc substr $lock, 0, 4;
+        open my $backup, '|-', $members[0]->client, 'shortlink' or die "cannot start a client: $!\n";
+        writes_through( $name => sub { $backup->printflush("$lock;\n"); await_log( $_, qr/turning to MySQL \Q${\ $members[1]->address}\E/, $turns ) for @nodes } );
+        close $backup or die "the backup's client failed\n";
+        eventually_is sub { members_in_use(@members) }, 'used idle idle', 'all nodes return to it afterwards';
+    };
+}
+
 subtest 'the first member is killed under writes' => sub {
     writes_through( killed => sub { $members[0]->crash } );
-    ok wait_until( 'the nodes to agree', sub { members_in_use( @members[ 1, 2 ] ) eq 'used idle' } ), 'all nodes turn to the second';
+    eventually_is sub { members_in_use( @members[ 1, 2 ] ) }, 'used idle', 'all nodes turn to the second';
     edit_link( $nodes[0], 'apart1', 'edited' );
-    ok await_destination( $nodes[1], 'apart1', 'edited' ), 'edits still travel';
+    eventually_is sub { destination( $nodes[1], 'apart1' ) }, 'edited', 'edits still travel';
 };
 
 subtest 'it comes back under writes' => sub {
     my $returned = qr/returning to MySQL \Q${\ $members[0]->address}\E/;
-    writes_through( back => sub { $members[0]->recover; await_log( $_, $returned ) for @nodes } );
-    ok wait_until( 'the nodes to agree', sub { members_in_use(@members) eq 'used idle idle' } ), 'all nodes return to it';
+    writes_through( back => sub { $members[0]->recover; await_log( $_, $returned, $turns + 1 ) for @nodes } );
+    eventually_is sub { members_in_use(@members) }, 'used idle idle', 'all nodes return to it';
     is link_count( $members[0] ), link_count( $members[2] ), 'and it has all links';
 };
 
 subtest 'it is cut off from the other members under writes' => sub {
     writes_through( alone => sub { $members[0]->sql(q{SET GLOBAL wsrep_provider_options = 'gmcast.isolate=1'}) } );
+};
+
+subtest 'it is made a cluster of its own' => sub {
+    $members[0]->sql(q{SET GLOBAL wsrep_provider_options = 'pc.bootstrap=YES'});
+    await_log( $_, qr/not using MySQL \Q${\ $members[0]->address}\E: it lacks commits/ ) for @nodes;
+    is destination( $_, 'alone-0' ), 'alone-0', 'no node returns to it' for @nodes;
+    is destination( node_on(@members), 'alone-1' ), 'alone-1', 'and a new node takes the others, which are ahead';
 };
 
 unlike join( q{}, map { $_->error_log } @nodes ), qr/was restored/, 'no failover is taken for a restore';

@@ -1,11 +1,16 @@
 use v5.36;
 use lib 't/lib';
 
-use Stack qw(finish wait_until);
+# A Sentinel that has stood still for two seconds does nothing for thirty.
+BEGIN { $ENV{SHORTLINK_PATIENCE} //= 180 }
+
+use Fleet              qw(await_log);
+use Stack              qw(finish wait_until);
+use Stack::Certificate qw(make_certificate);
 use Stack::RedisTier;
 use Test::More;
 
-my $tls     = Stack::RedisTier->make_certificate('IP:127.0.0.1');
+my $tls     = make_certificate('IP:127.0.0.1');
 my $master  = Stack::Redis->start( tls => $tls, password => 'secret' );
 my $replica = Stack::Redis->start( tls => $tls, password => 'secret', arguments => [ qw(--replicaof 127.0.0.1), $master->port ] );
 wait_until( 'the replica', sub { $replica->cli(qw(INFO replication)) =~ /master_link_status:up/ } );
@@ -13,7 +18,7 @@ wait_until( 'the replica', sub { $replica->cli(qw(INFO replication)) =~ /master_
 my @watch = (
     'sentinel monitor links 127.0.0.1 ' . $master->port . ' 2',
     'sentinel auth-pass links secret',
-    'sentinel down-after-milliseconds links 2000',
+    'sentinel down-after-milliseconds links 60000',
     'sentinel failover-timeout links 5000',
 );
 my @sentinels = map { Stack::Redis->start( tls => $tls, sentinel => \@watch ) } 1 .. 3;
@@ -23,7 +28,13 @@ for my $sentinel (@sentinels) {
 
 sub directive ($name) {
     return join q{ }, 'shortlink_redis', ( map { $_->address } @sentinels ),
-        "mode=sentinel master=$name password=secret db=2 timeout=2s ssl_ca=$tls->{ca};";
+        "mode=sentinel master=$name password=secret db=2 timeout=8s ssl_ca=$tls->{ca};";
+}
+
+# It is short only while a failover is wanted.
+sub set_down_after ($milliseconds) {
+    $_->cli( qw(SENTINEL SET links down-after-milliseconds), $milliseconds ) for @sentinels;
+    return;
 }
 
 # Whether new links end up on that server.
@@ -38,11 +49,13 @@ ok fills( $nginx, $master ), 'the master is found though the first Sentinel is f
 $sentinels[0]->thaw;
 
 my @codes = $nginx->make_links(20);
-$nginx->settles(@codes);
+ok $nginx->settles(@codes), 'the master serves links';
 $master->crash;
+set_down_after(2000);
 ok $nginx->settles(@codes),  'every visit is answered rightly through a failover';
 ok fills( $nginx, $replica ), 'and new links go to the promoted replica';
-like $nginx->logged( 'is now ' . $replica->address ), qr/\[warn\].*"links"/, 'the log names the new master';
+like await_log( $nginx, 'is now ' . $replica->address ), qr/\[warn\].*"links"/, 'the log names the new master';
+set_down_after(60_000);
 
 push @{ $master->{arguments} }, qw(--replicaof 127.0.0.1), $replica->port;
 $master->start;
@@ -52,11 +65,11 @@ wait_until( 'the switch back',          sub { $nginx->error_log =~ /\[warn\].* i
 ok fills( $nginx, $master ), 'a planned failover is followed, though the old master still answers';
 
 my $mistaken = Stack::RedisTier->start( redis => directive('typo') );
-like $mistaken->logged('knows no master'), qr/Sentinel .*"typo"/, 'an unknown master name is logged';
+like await_log( $mistaken, 'knows no master' ), qr/Sentinel .*"typo"/, 'an unknown master name is logged';
 is_deeply $mistaken->sources( ( $mistaken->make_links(1) ) x 2 ), { store => 2 }, 'and the store serves';
 
 $_->crash for @sentinels;
-$nginx->logged( 'Sentinel ' . $sentinels[2]->address . ' is skipped' );
+await_log( $nginx, 'Sentinel ' . $sentinels[2]->address . ' is skipped' );
 ok fills( $nginx, $master ), 'with every Sentinel gone, the last master stays in use';
 
 finish;

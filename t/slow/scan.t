@@ -3,7 +3,7 @@ use lib 't/lib';
 
 use Fleet qw(await_log insert_links started_node);
 use IO::Socket::INET;
-use List::Util qw(sum0);
+use List::Util qw(first sum0);
 use Stack      qw(finish in_background scratch_folder tally wait_until write_file);
 use Stack::Proxy;
 use Test::More;
@@ -14,17 +14,37 @@ local sent = 0
 function request() sent = sent + 1; return wrk.format("GET", "/unknown" .. sent) end
 END
 
+# Returns how many requests were made, and how many of them were refused. They are enough for the node's own chores not
+# to count, however slow the machine is.
+sub scan ($node) {
+    my ( $requests, $refused ) = ( 0, 0 );
+    my $more = sub {
+        my $report = $node->run_client( qw(wrk -t1 -c64 -d3s --timeout 60s -s), $script, $node->url ) // die "$node->{client_output}\n";
+        $requests += sum0 $report =~ /(\d+) requests in/;
+        $refused  += sum0 $report =~ /3xx responses: (\d+)/;
+        return $requests >= 5000;
+    };
+    wait_until( 'enough requests', $more, 600 );
+    return ( $requests, $refused );
+}
+
 started_node( store => $store );
 insert_links( $store, 5000 );
 
 for my $filter ( 'off', 'links=10000' ) {
     subtest "a scan of unknown codes with shortlink_bloom $filter" => sub {
-        my $node = started_node( store => $store, http => "shortlink_bloom $filter; shortlink_zone 1m; shortlink_clicks off;" );
+
+        # Polls and a search index would add statements by the second, and a late poll would send visits to the store.
+        my $node = started_node(
+            store     => $store->directive('timeout=20s'),
+            http      => "shortlink_bloom $filter; shortlink_zone 1m; shortlink_clicks off; shortlink_poll_interval 1h;",
+            locations => 'location / { shortlink; }',
+        );
         await_log( $node, qr/Bloom filter is built/ ) if $filter ne 'off';
         $node->get("/c$_") for 1 .. 200;
 
         $store->sql(q{TRUNCATE mysql.general_log; SET GLOBAL log_output = 'TABLE', general_log = ON});
-        my ( $requests, $refused ) = $node->run_client( qw(wrk -t1 -c64 -d3s -s), $script, $node->url ) =~ /(\d+) requests in.*3xx responses: (\d+)/s;
+        my ( $requests, $refused ) = scan($node);
         $store->sql('SET GLOBAL general_log = OFF');
         my @statements = split /\n/, $store->sql(q{SELECT argument FROM mysql.general_log WHERE user_host LIKE '%shortlink%'});
         my $keys       = sum0 map { scalar( () = /'unknown\d+'/g ) } @statements;
@@ -63,8 +83,11 @@ subtest 'ten thousand requests at once for one cold code' => sub {
     $network->thaw;
 
     is_deeply tally( map { $_->() } @crowds ), { 302 => 10_000 }, 'are all redirected';
-    my $reads = $store->sql(q{SELECT COUNT(*) FROM mysql.general_log WHERE user_host LIKE '%shortlink%' AND argument LIKE '%''c4000''%'});
-    like $reads, qr/\A[12]\z/, 'for one read in each of the two workers';
+    my @statements = split /\n/, $store->sql(q{SELECT argument FROM mysql.general_log WHERE user_host LIKE '%shortlink%' AND argument LIKE '%''c4000''%'});
+
+    # Afterwards, the node notes in the statistics that the link is in use, and reads it again for that.
+    my $reads = ( first { $statements[$_] =~ /shortlink_link_stats/ } keys @statements ) // @statements;
+    like $reads, qr/\A[12]\z/, 'for one read in each of the two workers' or diag join "\n", @statements;
 };
 
 finish;

@@ -3,18 +3,22 @@ use lib 't/lib';
 
 use Carp      qw(croak);
 use Packaging qw(attempt copy_source output_of);
-use Stack qw(finish free_port read_file scratch_folder wait_until write_file);
-use Stack::Environment qw(module_path $BAD_LOG_LINE);
+use Stack qw(finish free_port read_file scratch_folder wait_until);
+use Stack::Environment qw($BAD_LOG_LINE);
+use IO::Socket::INET;
 use Test::More;
 
-my @AS_NOBODY = qw(setpriv --reuid=nobody --regid=nogroup --clear-groups env HOME=/nonexistent);
+my $AS_USER = $> == 0 ? [qw(setpriv --reuid=nobody --regid=nogroup --clear-groups env HOME=/nonexistent)] : [];
+
+# It has a space in its path, and starts with nothing built. ccache makes that quick once this checkout has been built.
+my $CHECKOUT = copy_source( scratch_folder() . '/my checkout' );
 
 subtest 'scripts/build --nginx-src' => sub {
     my $folder = scratch_folder();
-    my $build  = copy_source("$folder/my checkout") . '/scripts/build';
+    my $build  = "$CHECKOUT/scripts/build";
     my $nginx  = "$folder/my nginx";
     my $object = 'src/nginx/CMakeFiles/ngx_http_shortlink_module.dir/standalone/modules.c.o';
-    my $used   = sub { output_of( 'ninja', '-C', "$folder/my checkout/build-debug", qw(-t deps), $object ) };
+    my $used   = sub { output_of( 'ninja', '-C', "$CHECKOUT/build-debug", qw(-t deps), $object ) };
     like( ( attempt( $build, '--nginx-src', $folder ) )[1], qr/holds\s+no\s+nginx\s+source/, 'refuses a folder without nginx' );
 
     output_of( qw(cp -r /usr/share/nginx/src), $nginx );
@@ -27,22 +31,14 @@ subtest 'scripts/build --nginx-src' => sub {
     like $used->(), qr{my nginx/objs/ngx_auto_config[.]h}, 'takes the options of a tree that is configured';
 };
 
-# A checkout with a space in its path. Its scripts/build does nothing: the module under test is put in place.
-sub make_checkout (@user) {
-    my $folder   = scratch_folder();
-    my $checkout = copy_source("$folder/my checkout");
-    write_file( "$checkout/scripts/build", "#!/bin/sh\n" );
-    output_of( qw(install -D), module_path(), "$checkout/build/ngx_http_shortlink_module.so" );
-    mkdir "$folder/tmp";
-    output_of( qw(chown -R nobody), $folder ) if @user;
-    return ( $folder, @user, 'env', '-C', q{/}, "TMPDIR=$folder/tmp", "$checkout/scripts/run" );
-}
+like output_of("$CHECKOUT/scripts/build-for-nginx"), qr{^Built .*/my checkout/build/ngx_http_shortlink_module[.]so for /usr/sbin/nginx}m,
+    q{scripts/build-for-nginx builds for Debian's nginx, which loads the module};
 
 # Returns the process and the curl line that it prints.
 sub start_run ( $log, @command ) {
     unlink $log;
     my $run = Stack::Process->start( $log, @command );
-    wait_until( 'scripts/run', sub { !$run->is_running || -e $log && read_file($log) =~ /Ctrl-C/ }, 180 );
+    wait_until( 'scripts/run', sub { !$run->is_running || -e $log && read_file($log) =~ /Ctrl-C/ }, 7200 );
     my ($curl) = read_file($log) =~ /^ *(curl .*)$/m or croak read_file($log);
     return ( $run, $curl );
 }
@@ -54,9 +50,13 @@ sub descendants ($pid) {
 sub follow ($url) { return output_of( qw(curl --noproxy * -s -o /dev/null -w), '%{http_code} %{redirect_url}', $url ) }
 
 sub try_run ( $user, @options ) {
-    my ( $folder, @run ) = make_checkout( @{$user} );
-    my ( $port,   $log ) = ( free_port(), scratch_folder() . '/log' );
-    my ( $run,    $curl ) = start_run( $log, @run, '--port', $port, @options );
+    my $folder = scratch_folder();
+    mkdir "$folder/tmp";
+    output_of( qw(rm -rf), "$CHECKOUT/var" );
+    output_of( qw(chown -R nobody), $folder, $CHECKOUT ) if @{$user};
+    my @run = ( @{$user}, 'env', '-C', q{/}, "TMPDIR=$folder/tmp", "$CHECKOUT/scripts/run" );
+    my ( $port, $log )  = ( free_port(), scratch_folder() . '/log' );
+    my ( $run,  $curl ) = start_run( $log, @run, '--port', $port, @options );
     my ($url) = output_of( 'sh', '-c', "no_proxy=127.0.0.1 $curl -s" ) =~ /"url":"([^"]+)"/;
     is follow($url), '302 https://example.com/', 'the printed curl line makes a link that redirects';
 
@@ -78,11 +78,26 @@ sub try_run ( $user, @options ) {
     return;
 }
 
-for my $user ( [], $> == 0 ? \@AS_NOBODY : () ) {
-    my $who = @{$user} || $> != 0 ? 'an ordinary user' : 'root';
-    subtest "scripts/run as $who"        => sub { try_run($user) };
-    subtest "scripts/run --full as $who" => sub { try_run( $user, '--full' ) };
+for my $options ( [], ['--full'] ) {
+    subtest join( q{ }, 'scripts/run', @{$options}, 'as root' ) => sub {
+        plan skip_all => 'the tests do not run as root' if $> != 0;
+        try_run( [], @{$options} );
+    };
 }
+subtest 'scripts/run as an ordinary user'        => sub { try_run($AS_USER) };
+subtest 'scripts/run --full as an ordinary user' => sub { try_run( $AS_USER, '--full' ) };
+
+subtest 'scripts/run --edge' => sub {
+    my ( $port, $log ) = ( free_port(), scratch_folder() . '/log' );
+    $port = free_port() while IO::Socket::INET->new( '127.0.0.1:' . ( $port + 1 ) );
+    my ( $run, $curl ) = start_run( $log, 'env', 'SHORTLINK_DATA=' . scratch_folder(), "$CHECKOUT/scripts/run", '--edge', '--port', $port );
+    my ($code) = output_of( 'sh', '-c', "no_proxy=127.0.0.1 $curl -s" ) =~ /"code":"(\w+)"/;
+    is follow( 'http://127.0.0.1:' . ( $port + 1 ) . "/$code" ), '302 https://example.com/', 'the edge on the next port redirects';
+    like output_of( 'sh', '-c', read_file($log) =~ /^ *(SHORTLINK_KEY=.*)/m ), qr/centre +store .* edge +edge /s, 'the printed command lists both';
+    my @servers = descendants( $run->pid );
+    is $run->stop, 0, 'SIGTERM ends it';
+    is_deeply [ grep { kill 0, $_ } @servers ], [], 'and leaves no server';
+};
 
 for my $arguments ( ['--port'], [qw(--port 0)], [qw(--port 65536)], ['--fast'] ) {
     my ( $code, $output ) = attempt( 'scripts/run', @{$arguments} );

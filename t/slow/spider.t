@@ -1,33 +1,32 @@
 use v5.36;
 use lib 't/lib';
 
-use Fleet qw(await_destination await_log destination edit_link make_link started_node url_for);
-use Stack qw(finish in_background tally wait_until);
+use Fleet         qw(await_log destination edit_link make_link started_node url_for);
+use Stack         qw(eventually eventually_is finish in_background tally);
+use Stack::Clicks qw(await_folds %AGENT);
 use Stack::Spider;
 use Test::More;
 
-my $BROWSER = 'Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0';
-
-# Returns a function that gives the time at which such a row first showed.
-sub watch ( $server, $rows ) {
-    my $loop = "WHILE NOT EXISTS (SELECT 1 FROM $rows) DO DO SLEEP(0.005); END WHILE";
-    return in_background sub { $server->sql("DELIMITER //\n$loop//\nDELIMITER ;\nSELECT UNIX_TIMESTAMP(SYSDATE(6))") };
+# Returns as soon as there is such a row.
+sub await_row ( $server, $rows ) {
+    return $server->sql("DELIMITER //\nWHILE NOT EXISTS (SELECT 1 FROM $rows) DO DO SLEEP(0.005); END WHILE//\nDELIMITER ;\nDO 0");
 }
 
 subtest 'links and statistics are spread over the data servers' => sub {
     my $spider = Stack::Spider->start( before_sharding => sub ($node) { make_link( $node, "early$_", 'early' ) for 1 .. 10 } );
-    my $node   = started_node( store => $spider, http => 'shortlink_bloom links=1000; shortlink_clicks log;' );
+    my $node   = started_node( store => $spider->directive('timeout=20s'), http => 'shortlink_bloom links=1000; shortlink_clicks log;' );
     await_log( $node, qr/Bloom filter is built/ );
     is_deeply tally( map { destination( $node, "early$_" ) } 1 .. 10 ), { early => 10 }, 'links from before the sharding are kept';
 
-    my @codes = map { $node->create( url => url_for($_), tags => ['spread'], expires_in => 3600 )->{code} } 1 .. 40;
+    my @codes = map { $node->create( url => url_for($_), tags => [ 'spread', "tag$_" ], expires_in => 3600 )->{code} } 1 .. 40;
     for my $round ( 1, 2 ) {
-        $node->get( "/$_", 'user-agent' => $BROWSER ) for @codes;
-        ok wait_until( 'the clicks', sub { 40 == grep { $node->api( GET => "links/$_/stats" )->{json}{clicks} == $round } @codes } ), 'clicks add up';
+        $node->get( "/$_", 'user-agent' => $AGENT{chrome} ) for @codes;
+        eventually sub { 40 == grep { $node->api( GET => "links/$_/stats" )->{json}{clicks} == $round } @codes }, 'clicks add up';
+        await_folds($spider);
     }
     is_deeply [ map { $_->{code} } @{ $node->api( GET => 'links?tag=spread&limit=50' )->{json}{links} } ], [ reverse @codes ], 'a listing is in order';
 
-    for my $table ( map {"shortlink_$_"} qw(links labels expiries totals reuse idempotency stats click_log) ) {
+    for my $table ( map {"shortlink_$_"} qw(links labels expiries link_stats ranks reuse idempotency summaries click_log) ) {
         my @rows = map { $_->sql("SELECT COUNT(*) FROM $table") } $spider->shards;
         ok $rows[0] && $rows[1] && $rows[0] + $rows[1] == $spider->sql("SELECT COUNT(*) FROM $table"), "$table is split: @rows";
     }
@@ -36,11 +35,11 @@ subtest 'links and statistics are spread over the data servers' => sub {
 
     my ( $lost, $kept ) = $spider->shards;
     my @halves = map { $_->sql(q{SELECT MIN(code) FROM shortlink_links WHERE url LIKE '%early'}) } $lost, $kept;
-    my $cold   = started_node( store => $spider );
+    my $cold   = started_node( store => $spider->directive('timeout=10s') );
     $lost->crash;
     is_deeply [ map { destination( $cold, $_ ) } @halves ], [ 503, 'early' ], 'a lost data server takes out its own links alone, and gives no 404';
     $lost->start;
-    ok await_destination( $cold, $halves[0], 'early' ), 'until it is back';
+    eventually_is sub { destination( $cold, $halves[0] ) }, 'early', 'until it is back';
 };
 
 subtest 'with distant data servers' => sub {
@@ -50,10 +49,12 @@ subtest 'with distant data servers' => sub {
     my ($shard) = grep { $_->sql('SELECT COUNT(*) FROM shortlink_links') } $spider->shards;
     $_->set_delay(0.3) for $spider->routes;
 
-    my $in_log   = watch( $spider, 'shortlink_changes WHERE has_edits' );
-    my $on_shard = watch( $shard,  q{shortlink_links WHERE url LIKE '%/new'} );
+    my $url_once_logged = in_background sub {
+        await_row( $spider, 'shortlink_changes WHERE has_edits' );
+        return $shard->sql('SELECT url FROM shortlink_links');
+    };
     edit_link( $node, 'link', 'new' );
-    cmp_ok( ( $on_shard->() )[0], '<', ( $in_log->() )[0], 'an edit is on its data server before it is in the log' );
+    is_deeply [ $url_once_logged->() ], [ url_for('new') ], 'an edit is on its data server before it is in the log';
 };
 
 finish;

@@ -7,7 +7,7 @@ use Packaging    qw(attempt);
 use Stack        qw(finish project_root);
 use Test::More;
 
-my $program = build_instrumented( 'threads', 'unit_service', '-DSHORTLINK_SANITIZE=thread' );
+my $program = build_instrumented( 'threads', 'unit_node', '-DSHORTLINK_SANITIZE=thread' );
 my $mariadb = Stack::MariaDB->start;
 local $ENV{SHORTLINK_TEST_MYSQL} = $mariadb->address;
 local $ENV{SHORTLINK_TEST_DATA}  = project_root() . '/t/data';

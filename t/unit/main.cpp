@@ -3,9 +3,9 @@
 #include <iostream>
 #include <vector>
 
-#include "core/crypto.hpp"
-#include "core/log.hpp"
-#include "core/text.hpp"
+#include "core/base/crypto.hpp"
+#include "core/base/log.hpp"
+#include "core/text/text.hpp"
 #include "unit.hpp"
 
 namespace shortlink::unit {
@@ -26,6 +26,11 @@ bool add_test(const TTest* test) noexcept {
 std::mt19937_64 seeded_random() {
     const char* seed = std::getenv("SHORTLINK_TEST_SEED");
     return std::mt19937_64(static_cast<std::uint64_t>(parse_integer(seed != nullptr ? seed : "").value_or(1)));
+}
+
+std::string sample_path(std::string_view name) {
+    const char* folder = std::getenv("SHORTLINK_TEST_DATA");
+    return concat(folder != nullptr ? folder : "t/data", "/formats/2.0.0/", name);
 }
 
 }  // namespace shortlink::unit

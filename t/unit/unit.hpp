@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <random>
 #include <sstream>
+#include <string>
+#include <string_view>
 
 namespace shortlink::unit {
 
@@ -14,6 +16,9 @@ bool add_test(const TTest* test) noexcept;
 
 // SHORTLINK_TEST_SEED, or a fixed seed.
 std::mt19937_64 seeded_random();
+
+// The path of a sample in t/data/formats/2.0.0.
+std::string sample_path(std::string_view name);
 
 // Takes references, unlike ck_assert_str_eq, which would read a temporary after it has died.
 template <typename Got, typename Wanted>

@@ -5,6 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "api/shlink/wire.hpp"
+#include "core/text/escapes.hpp"
+#include "core/text/text.hpp"
+#include "core/text/utf8.hpp"
 
 namespace shortlink::shlink {
 namespace {
@@ -14,17 +17,18 @@ struct Counterpart {
     std::string_view rest_name;
     bool is_literal;  // A number or a boolean, which some clients send as a string.
     bool is_editable;
+    bool is_cleared_by_null = false;  // Otherwise a null in an edit changes nothing.
 };
 
 constexpr std::array<Counterpart, 10> counterparts{{
     {"longUrl", "url", false, true},
-    {"title", "title", false, true},
+    {"title", "title", false, true, true},
     {"tags", "tags", false, true},
-    {"validSince", "starts_at", false, true},
-    {"validUntil", "expires_at", false, true},
-    {"maxVisits", "max_clicks", true, true},
+    {"validSince", "starts_at", false, true, true},
+    {"validUntil", "expires_at", false, true, true},
+    {"maxVisits", "max_clicks", true, true, true},
     {"forwardQuery", "forward_query", true, true},
-    {"customSlug", "code", false, false},
+    {"customSlug", "code", false, true},
     {"shortCodeLength", "code_length", true, false},
     {"findIfExists", "reuse", true, false},
 }};
@@ -34,7 +38,7 @@ Json as_literal(const Json& value) {
         return value;
     }
     const Result<Json> parsed = parse_json(value.get<std::string>());
-    return parsed ? *parsed : value;
+    return parsed.ok() ? *parsed : value;
 }
 
 bool is_blank(const Json& value) {
@@ -84,7 +88,7 @@ Json short_url_to_json(const Link& link, const Scope& scope, std::uint64_t bot_c
              {{"validSince", date(link.starts_at)},
               {"validUntil", date(link.expires_at)},
               {"maxVisits", link.max_clicks > 0 ? Json(link.max_clicks) : Json()}}},
-            {"domain", nullptr},
+            {"domain", scope.space == scope.domains.front().space ? Json() : Json(domain_name(scope.base_url))},
             {"title", null_if_empty(link.title)},
             {"crawlable", false},
             {"forwardQuery", link.forward_query},
@@ -112,9 +116,13 @@ Result<Json> to_rest_fields(const Json& body, Intent intent, const Scope& scope)
             return field_problem(name, "can be set only when a short URL is created");
         } else if (!blank) {
             fields[known->rest_name] = known->is_literal ? as_literal(value) : value;
-        } else if (!creating && known->is_editable && name != "longUrl") {
+        } else if (!creating && known->is_cleared_by_null) {
             fields[known->rest_name] = nullptr;
         }
+    }
+    // Shlink has only this way to forward a query.
+    if (fields.contains("forward_query")) {
+        fields["merge_query"] = fields["forward_query"] == true;
     }
     normalise_names(fields, path_prefix);
     return fields;

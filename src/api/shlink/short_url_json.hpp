@@ -1,9 +1,9 @@
 // A link as the Shlink API reads and writes it. Any thread.
 #pragma once
 
-#include "core/json.hpp"
-#include "service/creation.hpp"
-#include "service/scope.hpp"
+#include "core/base/json.hpp"
+#include "service/access/scope.hpp"
+#include "service/commit/creation.hpp"
 
 namespace shortlink::shlink {
 

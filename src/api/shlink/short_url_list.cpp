@@ -5,6 +5,7 @@
 
 #include "api/shlink/short_url_json.hpp"
 #include "api/shlink/wire.hpp"
+#include "core/link/listing.hpp"
 
 namespace shortlink::shlink {
 namespace {
@@ -30,26 +31,18 @@ Result<TagTest> read_tag_test(const Form& query, const std::string& name) {
     return TagTest{values_of(query, name), mode == "all"};
 }
 
-bool mentions(const Link& link, const std::string& lower_term) {
-    const auto has_term = [&](const std::string& text) { return contains(unicode_lower(text), lower_term); };
-    return has_term(link.code) || has_term(link.url) || has_term(link.title) ||
-           std::any_of(link.tags.begin(), link.tags.end(), has_term);
-}
-
-std::vector<LinkTest> plain_tests(const Form& query, Period period) {
-    std::vector<LinkTest> tests;
-    if (const std::optional<std::string_view> term = find_field(query, "searchTerm")) {
-        tests.emplace_back([lower = unicode_lower(*term)](const Link& link) { return mentions(link, lower); });
+Result<std::vector<LinkTest>> read_time_tests(const Form& query, Period period) {
+    const Result<bool> without_expired = boolean_parameter(query, "excludePastValidUntil", false);
+    if (!without_expired.ok()) {
+        return without_expired.problem();
     }
+    std::vector<LinkTest> tests;
     if (find_field(query, "startDate") || find_field(query, "endDate")) {
         tests.emplace_back([period](const Link& link) {
             return whole_seconds(link.created_at) >= period.from && whole_seconds(link.created_at) < period.to;
         });
     }
-    if (find_field(query, "excludeMaxVisitsReached").value_or("false") != "false") {
-        tests.emplace_back([](const Link& link) { return !link.is_used_up(); });
-    }
-    if (find_field(query, "excludePastValidUntil").value_or("false") != "false") {
+    if (*without_expired) {
         tests.emplace_back(
             [now = current_time()](const Link& link) { return !link.expires_at || now < *link.expires_at; });
     }
@@ -60,16 +53,22 @@ Refusal read_filters(const Form& query, LinkQuestion& question) {
     Period period;
     TagTest wanted;
     TagTest unwanted;
-    for (const Refusal& refusal : {assign(period, read_period(query)), assign(wanted, read_tag_test(query, "tags")),
-                                   assign(unwanted, read_tag_test(query, "excludeTags"))}) {
+    for (const Refusal& refusal :
+         {assign(period, read_period(query)), assign(wanted, read_tag_test(query, "tags")),
+          assign(unwanted, read_tag_test(query, "excludeTags")),
+          assign(question.without_used_up, boolean_parameter(query, "excludeMaxVisitsReached", false))}) {
         if (refusal) {
             return refusal;
         }
     }
-    std::vector<LinkTest> tests = plain_tests(query, period);
+    std::vector<LinkTest> tests;
+    if (Refusal refusal = assign(tests, read_time_tests(query, period))) {
+        return refusal;
+    }
+    question.filter.text = text_parameter(query, "searchTerm");
     if (!wanted.tags.empty()) {
         const std::string& first = wanted.tags.front();
-        question.tag = (wanted.needs_all || wanted.tags.size() == 1) && first == normal_tag(first) ? first : "";
+        question.filter.tag = (wanted.needs_all || wanted.tags.size() == 1) && first == normal_tag(first) ? first : "";
         tests.emplace_back(wanted);
     }
     if (!unwanted.tags.empty()) {
@@ -83,29 +82,28 @@ Refusal read_filters(const Form& query, LinkQuestion& question) {
     return {};
 }
 
-bool comes_before(std::string_view field, const Link& a, const Link& b) {
+LinkOrder order_by_field(std::string_view field) {
     if (field == "dateCreated") {
-        return a.created_at < b.created_at;
+        return LinkOrder::creation;
     }
     if (field == "shortCode") {
-        return a.code < b.code;
+        return LinkOrder::code;
     }
     if (field == "longUrl") {
-        return a.url < b.url;
+        return LinkOrder::url;
     }
-    return field == "title" ? a.title < b.title : a.clicks() < b.clicks();
+    return field == "title" ? LinkOrder::title : LinkOrder::clicks;
 }
 
 Refusal read_order(const Form& query, LinkQuestion& question) {
     const Result<Ordering> order =
         read_ordering(query, {"dateCreated", "shortCode", "longUrl", "title", "visits", "nonBotVisits"});
-    if (!order) {
+    if (!order.ok()) {
         return order.problem();
     }
-    if (!order->field.empty() && !(order->field == "dateCreated" && order->descending)) {
-        question.less = [by = *order](const Link& a, const Link& b) {
-            return by.descending ? comes_before(by.field, b, a) : comes_before(by.field, a, b);
-        };
+    if (!order->field.empty()) {
+        question.order = order_by_field(order->field);
+        question.descending = order->descending;
     }
     return {};
 }
@@ -116,7 +114,7 @@ Result<Response> list_short_urls(Call& call) {
     const Result<Form> query =
         read_query(call, {"page", "itemsPerPage", "searchTerm", "tags", "tagsMode", "excludeTags", "excludeTagsMode",
                           "orderBy", "startDate", "endDate", "excludeMaxVisitsReached", "excludePastValidUntil"});
-    if (!query) {
+    if (!query.ok()) {
         return query.problem();
     }
     Paging paging;
@@ -127,9 +125,8 @@ Result<Response> list_short_urls(Call& call) {
             return *refusal;
         }
     }
-    const Result<SurveyedLinks> found =
-        LinkSurvey(call.node, call.request.scope, call.caller).select(question, paging.window());
-    if (!found) {
+    const Result<SurveyedLinks> found = call.link_survey().select(question, paging.window());
+    if (!found.ok()) {
         return found.problem();
     }
     Json items = Json::array();

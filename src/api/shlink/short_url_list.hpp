@@ -1,7 +1,7 @@
 // The filters and orders of Shlink's list of short URLs. On an API thread.
 #pragma once
 
-#include "api/route.hpp"
+#include "api/http/route.hpp"
 
 namespace shortlink::shlink {
 

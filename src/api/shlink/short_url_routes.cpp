@@ -1,54 +1,64 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "api/link_json.hpp"
+#include "api/formats/link_json.hpp"
+#include "api/http/accept.hpp"
+#include "api/http/cut_url.hpp"
 #include "api/shlink/short_url_json.hpp"
 #include "api/shlink/short_url_list.hpp"
 #include "api/shlink/wire.hpp"
-#include "service/access.hpp"
+#include "core/text/text.hpp"
+#include "service/access/authenticator.hpp"
 
 namespace shortlink::shlink {
 namespace {
 
-// Shlink makes a new link unless findIfExists is set, and yet finds any link later. Only a creation that allows reuse
-// can be found again, so the first attempt always does.
+// Shlink makes a new link unless findIfExists is set, and yet finds any link later. The first attempt to create always
+// allows reuse, which settles requests that race, and those that come while there is no search index.
 Result<Link> create_or_find(const Call& call, Draft draft) {
     const bool may_find = draft.reuse != Reuse::never;
+    if (std::optional<Link> alike =
+            may_find && draft.link.code.empty() ? call.links().find_alike(draft) : std::nullopt) {
+        return std::move(*alike);
+    }
     draft.reuse = Reuse::same_settings;
     Result<Created> created = call.links().create(draft);
-    if (created && created->reused && !may_find) {
+    if (created.ok() && created->reused && !may_find) {
         draft.reuse = Reuse::never;
         created = call.links().create(draft);
     }
-    if (created) {
+    if (created.ok()) {
         return std::move(created->link);
     }
-    if (may_find && created.problem().error == Error::code_taken && !call.links().check(draft)) {
-        Result<Link> holder = call.links().get(draft.link.code);
-        if (holder && holder->url == draft.link.url) {
-            return holder;
+    if (may_find && created.problem().error == Error::code_taken) {
+        if (std::optional<Link> holder = call.links().find_reusable_holder(draft)) {
+            return std::move(*holder);
         }
     }
     return created.problem();
 }
 
+Result<Response> refuse_short_url(const Problem& problem, const Json& fields) {
+    if (problem.error == Error::code_taken) {
+        return typed_problem({400, "non-unique-slug", "Invalid custom slug"}, problem.detail,
+                             {{"customSlug", fields.value("code", "")}});
+    }
+    return with_shlink_names(problem);
+}
+
 Result<Response> create_from(const Call& call, const Json& body, bool as_text) {
     const Scope& scope = call.request.scope;
     const Result<Json> fields = to_rest_fields(body, Intent::create, scope);
-    if (!fields) {
+    if (!fields.ok()) {
         return fields.problem();
     }
     const Result<Draft> draft = read_draft(*fields, call.caller);
-    const Result<Link> link = draft ? create_or_find(call, *draft) : draft.problem();
-    if (link) {
+    const Result<Link> link = draft.ok() ? create_or_find(call, *draft) : draft.problem();
+    if (link.ok()) {
         return as_text ? Response{200, "text/plain; charset=utf-8", scope.short_url(link->code)}
                        : json_response(200, short_url_to_json(*link, scope, 0));
     }
-    if (link.problem().error == Error::code_taken) {
-        return typed_problem({400, "non-unique-slug", "Invalid custom slug"}, link.problem().detail,
-                             {{"customSlug", fields->value("code", "")}});
-    }
-    return with_shlink_names(link.problem());
+    return refuse_short_url(link.problem(), *fields);
 }
 
 Response malformed_body(const Problem& problem) {
@@ -57,22 +67,35 @@ Response malformed_body(const Problem& problem) {
 
 bool wants_text(const Call& call, const Form& query) {
     const std::optional<std::string_view> format = find_field(query, "format");
-    return format ? equals_ignoring_case(*format, "txt") : call.request.header("accept").starts_with("text/plain");
+    return format ? equals_ignoring_case(*format, "txt") : prefers_plain_text(call.request.header("accept"));
 }
 
+// Always JSON: only the route for one step looks at `format` and Accept.
 Result<Response> create_short_url(Call& call) {
     const Result<Form> query = read_query(call, {"format"});
-    if (!query) {
+    if (!query.ok()) {
         return query.problem();
     }
     const Result<Json> body = read_body(call);
-    return body ? create_from(call, *body, wants_text(call, *query)) : malformed_body(body.problem());
+    return body.ok() ? create_from(call, *body, false) : malformed_body(body.problem());
+}
+
+Follower judge_shorten_parameter(const FormField& field) {
+    if (field.name == "apiKey") {
+        return Follower::ends_url;
+    }
+    const bool is_format = field.name == "format" &&
+                           (equals_ignoring_case(field.value, "txt") || equals_ignoring_case(field.value, "json"));
+    return is_format ? Follower::harmless : Follower::doubtful;
 }
 
 // For tools that can only fetch a URL, so the key is in the query.
 Result<Response> shorten_in_one_step(Call& call) {
+    if (const Refusal refusal = check_url_is_whole(call.request.query, "longUrl", judge_shorten_parameter)) {
+        return *refusal;
+    }
     const Result<Form> query = read_query(call, {"apiKey", "longUrl", "format"});
-    if (!query) {
+    if (!query.ok()) {
         return query.problem();
     }
     const std::optional<std::string_view> key = find_field(*query, "apiKey");
@@ -80,7 +103,10 @@ Result<Response> shorten_in_one_step(Call& call) {
         return typed_problem({401, "missing-authentication", "Invalid authorization"},
                              R"(send the key in the query parameter "apiKey")", {{"param", "apiKey"}});
     }
-    if (Refusal refusal = assign(call.caller, call.node.access->authenticate(*key, call.request.client))) {
+    if (Refusal refusal = assign(call.caller, call.services.authenticator().authenticate(*key, call.request.client))) {
+        return *refusal;
+    }
+    if (const Refusal refusal = authorize(call.caller, Needs::create)) {
         return *refusal;
     }
     return create_from(call, {{"longUrl", find_field(*query, "longUrl").value_or("")}}, wants_text(call, *query));
@@ -88,38 +114,38 @@ Result<Response> shorten_in_one_step(Call& call) {
 
 Result<Link> addressed_link(const Call& call) {
     const Result<Form> query = read_query(call, {});
-    return query ? find_short_url(call) : query.problem();
+    return query.ok() ? find_short_url(call) : query.problem();
 }
 
 Response describe_short_url(const Call& call, const Link& link) {
-    const ClickReport report = Stats(call.node, call.request.scope, call.caller).of_link(link, {}, 1);
+    const ClickReport report = call.stats().of_link(link, {}, 1);
     return json_response(200, short_url_to_json(link, call.request.scope, report.bot_clicks));
 }
 
 Result<Response> get_short_url(Call& call) {
     const Result<Link> link = addressed_link(call);
-    return link ? Result<Response>(describe_short_url(call, *link)) : link.problem();
+    return link.ok() ? Result<Response>(describe_short_url(call, *link)) : link.problem();
 }
 
 Result<Response> edit_short_url(Call& call) {
     const Result<Json> body = read_body(call);
-    if (!body) {
+    if (!body.ok()) {
         return malformed_body(body.problem());
     }
     const Result<Link> before = addressed_link(call);
-    const Result<Json> fields = before ? to_rest_fields(*body, Intent::edit, call.request.scope) : before.problem();
-    if (!fields) {
+    const Result<Json> fields =
+        before.ok() ? to_rest_fields(*body, Intent::edit, call.request.scope) : before.problem();
+    if (!fields.ok()) {
         return fields.problem();
     }
     const Result<Link> after =
         call.links().edit(before->code, [&](Link& link) { return apply_patch(*fields, call.caller, link); });
-    return after ? Result<Response>(describe_short_url(call, *after)) : with_shlink_names(after.problem());
+    return after.ok() ? describe_short_url(call, *after) : refuse_short_url(after.problem(), *fields);
 }
 
 Result<Response> delete_short_url(Call& call) {
     const Result<Link> link = addressed_link(call);
-    const Refusal refusal = link ? call.links().remove(link->code) : link.problem();
-    return refusal ? Result<Response>(*refusal) : Response{204};
+    return no_content_unless(link.ok() ? call.links().remove(link->code) : link.problem());
 }
 
 Result<Response> refuse_redirect_rules(Call& /*call*/) {
@@ -130,15 +156,15 @@ Result<Response> refuse_redirect_rules(Call& /*call*/) {
 
 std::span<const Route> short_url_routes() {
     static constexpr std::array routes{
-        Route{"GET", "short-urls", Needs::key, list_short_urls},
-        Route{"POST", "short-urls", Needs::key_unless_anonymous, create_short_url},
+        Route{"GET", "short-urls", Needs::read, list_short_urls},
+        Route{"POST", "short-urls", Needs::create_or_anonymous, create_short_url},
         Route{"GET", "short-urls/shorten", Needs::nothing, shorten_in_one_step},
-        Route{"GET", "short-urls/{code}/redirect-rules", Needs::key, refuse_redirect_rules},
-        Route{"POST", "short-urls/{code}/redirect-rules", Needs::key, refuse_redirect_rules},
-        Route{"GET", "short-urls/{code}", Needs::key, get_short_url},
-        Route{"PATCH", "short-urls/{code}", Needs::key, edit_short_url},
-        Route{"PUT", "short-urls/{code}", Needs::key, edit_short_url},
-        Route{"DELETE", "short-urls/{code}", Needs::key, delete_short_url},
+        Route{"GET", "short-urls/{code}/redirect-rules", Needs::read, refuse_redirect_rules},
+        Route{"POST", "short-urls/{code}/redirect-rules", Needs::write, refuse_redirect_rules},
+        Route{"GET", "short-urls/{code}", Needs::read, get_short_url},
+        Route{"PATCH", "short-urls/{code}", Needs::write, edit_short_url},
+        Route{"PUT", "short-urls/{code}", Needs::write, edit_short_url},
+        Route{"DELETE", "short-urls/{code}", Needs::write, delete_short_url},
     };
     return routes;
 }

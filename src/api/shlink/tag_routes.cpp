@@ -4,14 +4,18 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "api/link_json.hpp"
+#include "api/formats/link_json.hpp"
 #include "api/shlink/wire.hpp"
+#include "core/text/escapes.hpp"
+#include "core/text/folding.hpp"
+#include "core/text/text.hpp"
+#include "core/text/utf8.hpp"
+#include "service/access/reach.hpp"
 
 namespace shortlink::shlink {
 namespace {
 
-// Each link takes a commit of its own.
-constexpr std::size_t most_links_retagged = 2000;
+constexpr std::size_t links_retagged_at_once = 500;
 
 struct TagUse {
     std::string tag;
@@ -20,18 +24,21 @@ struct TagUse {
 };
 
 // By name.
-Result<std::vector<TagUse>> gather_tags(const Call& call, std::string_view search_term) {
+Result<std::vector<TagUse>> gather_tags(const Call& call, std::string_view search_term, bool with_clicks) {
     std::map<std::string, TagUse> by_name;
-    const Refusal refusal = LinkSurvey(call.node, call.request.scope, call.caller).for_each({}, [&](const Link& link) {
+    const auto start = [&] { by_name.clear(); };
+    const Refusal refusal = call.link_survey().for_each({}, with_clicks, start, [&](const Link& link) {
         for (const std::string& tag : link.tags) {
-            TagUse& use = by_name.try_emplace(tag, TagUse{tag}).first->second;
+            TagUse& use = by_name[tag];
+            use.tag = tag;
             ++use.links;
             use.clicks += static_cast<std::uint64_t>(link.clicks());
         }
     });
+    const SearchText text(search_term);
     std::vector<TagUse> uses;
     for (auto& [tag, use] : by_name) {
-        if (contains(unicode_lower(tag), unicode_lower(search_term))) {
+        if (text.is_in("#" + fold_for_search(tag))) {
             uses.push_back(std::move(use));
         }
     }
@@ -52,12 +59,14 @@ void sort_tags(std::vector<TagUse>& uses, const Ordering& order) {
 template <bool WithStats>
 Result<Response> list_tags(Call& call) {
     const Result<Form> query = read_query(call, {"page", "itemsPerPage", "searchTerm", "orderBy"});
-    const Result<Paging> paging = query ? read_paging(*query, std::nullopt) : query.problem();
+    const Result<Paging> paging = query.ok() ? read_paging(*query, std::nullopt) : query.problem();
     const Result<Ordering> order =
-        paging ? read_ordering(*query, {"tag", "shortUrlsCount", "visits", "nonBotVisits"}) : paging.problem();
+        paging.ok() ? read_ordering(*query, {"tag", "shortUrlsCount", "visits", "nonBotVisits"}) : paging.problem();
     Result<std::vector<TagUse>> uses =
-        order ? gather_tags(call, find_field(*query, "searchTerm").value_or("")) : order.problem();
-    if (!uses) {
+        order.ok() ? gather_tags(call, find_field(*query, "searchTerm").value_or(""),
+                                 WithStats || order->field == "visits" || order->field == "nonBotVisits")
+                   : order.problem();
+    if (!uses.ok()) {
         return uses.problem();
     }
     sort_tags(*uses, *order);
@@ -73,53 +82,60 @@ Result<Response> list_tags(Call& call) {
     return page_response("tags", std::move(items), *paging, uses->size());
 }
 
-// Up to one more than `most`, which shows that there are too many.
-Result<LinkPage> links_with_tag(const Call& call, const std::string& tag, std::size_t most = most_links_retagged) {
-    LinkFilter filter;
-    filter.tag = tag;
-    return call.links().list(filter, std::nullopt, most + 1);
+// Of the links that the caller may change.
+Result<LinkPage> links_with_tag(const Call& call, const std::string& tag, std::size_t limit,
+                                const std::optional<ListCursor>& after = {}) {
+    const LinkFilter filter{.space = {}, .owners = owners_for(call.caller, Needs::write), .tag = tag};
+    Result<LinkPage> page = call.links().list(filter, after, limit);
+    // Others' links with the tag can leave a page empty.
+    while (page.ok() && page->links.empty() && page->next) {
+        page = call.links().list(filter, page->next, limit);
+    }
+    return page;
 }
 
-// Takes the `old` tags off the links, and puts `replacement` on unless it is empty.
-Result<Response> retag(const Call& call, const std::vector<Link>& links, const std::vector<std::string>& old,
-                       const std::string& replacement) {
-    if (links.size() > most_links_retagged) {
-        return unsupported(concat("changing the tags of more than ", most_links_retagged,
-                                  " links at once is not supported; edit the links through the REST API"));
-    }
+// Takes the `old` tag off all links, and puts `replacement` on unless it is empty.
+Refusal retag(const Call& call, const std::string& old, const std::string& replacement) {
     const auto change = [&](Link& link) {
         std::vector<std::string> tags = link.tags;
-        std::replace_if(
-            tags.begin(), tags.end(),
-            [&](const std::string& tag) { return std::find(old.begin(), old.end(), tag) != old.end(); }, replacement);
+        std::ranges::replace(tags, old, replacement);
         std::erase(tags, "");
         return apply_patch({{"tags", tags}}, call.caller, link);
     };
-    for (const Link& link : links) {
-        const Result<Link> edited = call.links().edit(link.code, change);
-        if (!edited && edited.problem().error != Error::not_found) {
-            return edited.problem();
+    std::optional<ListCursor> after;
+    do {
+        const Result<LinkPage> page = links_with_tag(call, old, links_retagged_at_once, after);
+        if (!page.ok()) {
+            return page.problem();
         }
-    }
-    return Response{204};
+        std::vector<std::string> codes;
+        std::ranges::transform(page->links, std::back_inserter(codes), &Link::code);
+        for (const Result<Link>& edited : call.links().edit_all(codes, change)) {
+            if (!edited.ok() && edited.problem().error != Error::not_found) {
+                return edited.problem();
+            }
+        }
+        after = page->next;
+    } while (after);
+    return {};
 }
 
 Result<std::string> read_tag_name(const Json& body, std::string_view field) {
     Result<std::string> name = read_line(body.value(field, Json("")), field, 255);
-    return name && trim(*name).empty() ? field_problem(field, "is required") : std::move(name);
+    return name.ok() && trim(*name).empty() ? field_problem(field, "is required") : std::move(name);
 }
 
 Result<Response> rename_tag(Call& call) {
     const Result<Form> query = read_query(call, {});
-    const Result<Json> body = query ? read_body(call) : query.problem();
-    if (const Refusal refusal = body ? check_object(*body, "", {"oldName", "newName"}) : body.problem()) {
+    const Result<Json> body = query.ok() ? read_body(call) : query.problem();
+    if (const Refusal refusal = body.ok() ? check_object(*body, "", {"oldName", "newName"}) : body.problem()) {
         return *refusal;
     }
     const Result<std::string> old_name = read_tag_name(*body, "oldName");
-    const Result<std::string> new_name = old_name ? read_tag_name(*body, "newName") : old_name.problem();
-    const Result<LinkPage> holders = new_name ? links_with_tag(call, *old_name) : new_name.problem();
-    const Result<LinkPage> rivals = holders ? links_with_tag(call, *new_name, 0) : holders.problem();
-    if (!rivals) {
+    const Result<std::string> new_name = old_name.ok() ? read_tag_name(*body, "newName") : old_name.problem();
+    const Result<LinkPage> holders = new_name.ok() ? links_with_tag(call, *old_name, 1) : new_name.problem();
+    const Result<LinkPage> rivals = holders.ok() ? links_with_tag(call, *new_name, 1) : holders.problem();
+    if (!rivals.ok()) {
         return rivals.problem();
     }
     if (holders->links.empty()) {
@@ -129,34 +145,30 @@ Result<Response> rename_tag(Call& call) {
         return typed_problem({409, "tag-conflict", "Tag conflict"}, concat("the tag ", quote(*new_name), " is in use"),
                              *body);
     }
-    return retag(call, holders->links, {*old_name}, *new_name);
+    return no_content_unless(retag(call, *old_name, *new_name));
 }
 
 Result<Response> delete_tags(Call& call) {
     const Result<Form> query = read_query(call, {"tags"});
-    if (!query) {
+    if (!query.ok()) {
         return query.problem();
     }
-    const std::vector<std::string> tags = values_of(*query, "tags");
-    std::vector<Link> links;
-    for (std::size_t i = 0; i < tags.size() && links.size() <= most_links_retagged; ++i) {
-        const Result<LinkPage> holders = links_with_tag(call, tags[i]);
-        if (!holders) {
-            return holders.problem();
+    for (const std::string& tag : values_of(*query, "tags")) {
+        if (Refusal refusal = tag.empty() ? Refusal() : retag(call, tag, "")) {
+            return *refusal;
         }
-        links.insert(links.end(), holders->links.begin(), holders->links.end());
     }
-    return retag(call, links, tags, "");
+    return Response{204};
 }
 
 }  // namespace
 
 std::span<const Route> tag_routes() {
     static constexpr std::array routes{
-        Route{"GET", "tags", Needs::key, list_tags<false>},
-        Route{"PUT", "tags", Needs::key, rename_tag},
-        Route{"DELETE", "tags", Needs::key, delete_tags},
-        Route{"GET", "tags/stats", Needs::key, list_tags<true>},
+        Route{"GET", "tags", Needs::read, list_tags<false>},
+        Route{"PUT", "tags", Needs::write, rename_tag},
+        Route{"DELETE", "tags", Needs::write, delete_tags},
+        Route{"GET", "tags/stats", Needs::read, list_tags<true>},
     };
     return routes;
 }

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "api/shlink/wire.hpp"
+#include "core/text/text.hpp"
 
 namespace shortlink::shlink {
 namespace {
@@ -20,9 +21,9 @@ struct VisitQuery {
 Result<VisitQuery> read_visit_query(const Call& call) {
     // The log holds no crawlers, so excludeBots has nothing to do.
     const Result<Form> query = read_query(call, {"page", "itemsPerPage", "startDate", "endDate", "excludeBots"});
-    const Result<Paging> paging = query ? read_paging(*query, std::nullopt) : query.problem();
-    const Result<Period> period = paging ? read_period(*query) : paging.problem();
-    return period ? Result<VisitQuery>({*paging, *period}) : period.problem();
+    const Result<Paging> paging = query.ok() ? read_paging(*query, std::nullopt) : query.problem();
+    const Result<Period> period = paging.ok() ? read_period(*query) : paging.problem();
+    return period.ok() ? Result<VisitQuery>({*paging, *period}) : period.problem();
 }
 
 Json visit_to_json(const LoggedClick& click, const Scope& scope) {
@@ -32,9 +33,15 @@ Json visit_to_json(const LoggedClick& click, const Scope& scope) {
             {"redirectUrl", nullptr}};
 }
 
+// The links were clicked, but only where no log is kept. An empty list would say that nobody came.
+bool lack_their_log(Stats& stats, const std::vector<Link>& links) {
+    return std::ranges::any_of(links, [](const Link& link) { return link.counted_clicks > 0; }) &&
+           std::ranges::none_of(links, [&](const Link& link) { return stats.count_log_of(link, Period{}) > 0; });
+}
+
 Response visits_of(const Call& call, const std::vector<Link>& links, const VisitQuery& query) {
     const Scope& scope = call.request.scope;
-    Stats stats(call.node, scope, call.caller);
+    Stats stats = call.stats();
     const Window window = query.paging.window();
     std::vector<LoggedClick> clicks;
     std::uint64_t total = 0;
@@ -54,9 +61,7 @@ Response visits_of(const Call& call, const std::vector<Link>& links, const Visit
             clicks.resize(std::min(clicks.size(), window.end()));
         }
     }
-    const bool clicked =
-        std::any_of(links.begin(), links.end(), [](const Link& one) { return one.counted_clicks > 0; });
-    if (total == 0 && clicked && scope.policy->clicks != ClickMode::log) {
+    if (total == 0 && scope.policy->clicks != ClickMode::log && lack_their_log(stats, links)) {
         return unsupported(R"(single visits are kept only with "shortlink_clicks log")");
     }
     Json items = Json::array();
@@ -68,22 +73,23 @@ Response visits_of(const Call& call, const std::vector<Link>& links, const Visit
 
 Result<Response> short_url_visits(Call& call) {
     const Result<VisitQuery> query = read_visit_query(call);
-    const Result<Link> link = query ? find_short_url(call) : query.problem();
-    return link ? Result<Response>(visits_of(call, {*link}, *query)) : link.problem();
+    const Result<Link> link = query.ok() ? find_short_url(call) : query.problem();
+    return link.ok() ? Result<Response>(visits_of(call, {*link}, *query)) : link.problem();
 }
 
 // Of the links with `tag`, or of all if it is empty.
 Result<Response> merged_visits(const Call& call, const std::string& tag) {
     const Result<VisitQuery> query = read_visit_query(call);
-    if (!query) {
+    if (!query.ok()) {
         return query.problem();
     }
     bool any = false;
     std::vector<Link> clicked;
-    const Refusal refusal = LinkSurvey(call.node, call.request.scope, call.caller).for_each(tag, [&](Link& link) {
+    const auto start = [&] { clicked.clear(); };
+    const Refusal refusal = call.link_survey().for_each({.space = {}, .tag = tag}, true, start, [&](const Link& link) {
         any = true;
         if (link.counted_clicks > 0 && clicked.size() <= most_logs_merged) {
-            clicked.push_back(std::move(link));
+            clicked.push_back(link);
         }
     });
     if (refusal) {
@@ -110,13 +116,12 @@ Result<Response> domain_visits(Call& call) {
 
 Result<Response> visits_overview(Call& call) {
     const Result<Form> query = read_query(call, {});
-    const Result<OverallReport> report =
-        query ? Stats(call.node, call.request.scope, call.caller).overall({}, {}, 1) : query.problem();
-    if (!report) {
+    const Result<OverallReport> report = query.ok() ? call.stats().overall({}, {}, 1) : query.problem();
+    if (!report.ok()) {
         return report.problem();
     }
     return json_response(200, {{"visits",
-                                {{"nonOrphanVisits", visits_summary(report->clicks, report->bot_clicks)},
+                                {{"nonOrphanVisits", visits_summary(call.stats().total_clicks(), report->bot_clicks)},
                                  {"orphanVisits", visits_summary(0, 0)}}}});
 }
 
@@ -124,22 +129,29 @@ Result<Response> refuse_orphan_visits(Call& /*call*/) {
     return unsupported("visits to unknown codes are not recorded; nginx's access log has them");
 }
 
-Result<Response> refuse_visit_deletion(Call& /*call*/) {
-    return unsupported("deleting visits is not supported; shortlink_purge sets how long they are kept");
+Result<Response> delete_visits(Call& call) {
+    const Result<Form> query = read_query(call, {});
+    const Result<Link> link = query.ok() ? find_short_url(call) : query.problem();
+    if (Refusal refusal = link.ok() ? authorize(call.caller, Needs::write, link->owner) : link.problem()) {
+        return *refusal;
+    }
+    const ClickReport report = call.stats().of_link(*link, {}, 1);
+    call.stats().erase(*link);
+    return json_response(200, {{"deletedVisits", report.clicks + report.bot_clicks}});
 }
 
 }  // namespace
 
 std::span<const Route> visit_routes() {
     static constexpr std::array routes{
-        Route{"GET", "visits", Needs::key, visits_overview},
-        Route{"GET", "visits/non-orphan", Needs::key, all_visits},
-        Route{"GET", "visits/orphan", Needs::key, refuse_orphan_visits},
-        Route{"DELETE", "visits/orphan", Needs::key, refuse_orphan_visits},
-        Route{"GET", "short-urls/{code}/visits", Needs::key, short_url_visits},
-        Route{"DELETE", "short-urls/{code}/visits", Needs::key, refuse_visit_deletion},
-        Route{"GET", "tags/{tag}/visits", Needs::key, tag_visits},
-        Route{"GET", "domains/{domain}/visits", Needs::key, domain_visits},
+        Route{"GET", "visits", Needs::read, visits_overview},
+        Route{"GET", "visits/non-orphan", Needs::read, all_visits},
+        Route{"GET", "visits/orphan", Needs::read, refuse_orphan_visits},
+        Route{"DELETE", "visits/orphan", Needs::write, refuse_orphan_visits},
+        Route{"GET", "short-urls/{code}/visits", Needs::read, short_url_visits},
+        Route{"DELETE", "short-urls/{code}/visits", Needs::write, delete_visits},
+        Route{"GET", "tags/{tag}/visits", Needs::read, tag_visits},
+        Route{"GET", "domains/{domain}/visits", Needs::read, domain_visits},
     };
     return routes;
 }

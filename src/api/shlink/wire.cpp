@@ -3,6 +3,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/link/url.hpp"
+#include "core/text/escapes.hpp"
+#include "core/text/text.hpp"
+#include "core/text/utf8.hpp"
+
 namespace shortlink::shlink {
 namespace {
 
@@ -23,6 +28,19 @@ Refusal read_date(const Form& query, std::string_view name, Time& time) {
     return assign(time, read_time(text, name));
 }
 
+std::string sent_domain_name(const Call& call) {
+    const std::vector<std::string>& path = call.request.path;
+    if (path.size() >= 3 && path.end()[-3] == "domains" && call.arguments == std::vector{path.end()[-2]}) {
+        return call.arguments[0];
+    }
+    if (const Result<Form> query = parse_query(call.request.query); query.ok() && find_field(*query, "domain")) {
+        return text_parameter(*query, "domain");
+    }
+    const Result<Json> body = read_body(call);
+    const Json name = body.ok() ? body->value("domain", Json()) : Json();
+    return name.is_string() ? name.get<std::string>() : "";
+}
+
 }  // namespace
 
 Response typed_problem(ProblemType type, const std::string& detail, const Json& extra) {
@@ -37,7 +55,7 @@ Response typed_problem(ProblemType type, const std::string& detail, const Json& 
     return response;
 }
 
-Response render_problem(const Problem& problem) {
+Response render_problem(const Request& /*request*/, const Problem& problem) {
     const ErrorText text = describe(problem.error);
     const std::string& detail = problem.detail;
     if (problem.error == Error::missing_key) {
@@ -58,11 +76,7 @@ Response render_problem(const Problem& problem) {
     }
     std::string name(text.name);
     std::replace(name.begin(), name.end(), '_', '-');
-    Response response = typed_problem({text.status, name, text.title}, detail, {});
-    if (text.status == 429 || text.status == 503 || problem.retry_after.count() > 0) {
-        response.headers.push_back({"Retry-After", concat(std::max<std::int64_t>(problem.retry_after.count(), 1))});
-    }
-    return response;
+    return typed_problem({text.status, name, text.title}, detail, {});
 }
 
 Response unsupported(const std::string& detail) {
@@ -77,37 +91,45 @@ Response tag_not_found(const std::string& tag) {
 Result<Link> find_short_url(const Call& call) {
     const std::string& code = call.arguments.at(0);
     Result<Link> link = call.links().get(code);
-    return link ? std::move(link) : Problem{Error::not_found, link.problem().detail, code};
+    return link.ok() ? std::move(link) : Problem{Error::not_found, link.problem().detail, code};
 }
 
-std::string own_domain(const Scope& scope) {
-    const std::vector<std::string_view> parts = split(scope.base_url, '/');
-    return parts.size() > 2 ? std::string(parts[2]) : "";
+std::string domain_name(std::string_view base_url) {
+    const std::optional<UrlParts> parts = split_url(base_url);
+    return parts ? concat(parts->host, parts->port) : "";
+}
+
+const Domain* named_domain(const Call& call) {
+    const std::vector<Domain>& domains = call.request.scope.domains;
+    const std::string name = domains.size() > 1 ? sent_domain_name(call) : "";
+    const auto found = std::ranges::find_if(
+        domains, [&](const Domain& domain) { return equals_ignoring_case(name, domain_name(domain.base_url)); });
+    return found != domains.end() ? &*found : nullptr;
 }
 
 Refusal check_domain(std::string_view domain, const Scope& scope) {
-    if (domain.empty() || domain == "DEFAULT" || equals_ignoring_case(domain, own_domain(scope))) {
+    const std::string own = domain_name(scope.base_url);
+    if (domain.empty() || domain == "DEFAULT" || equals_ignoring_case(domain, own)) {
         return {};
     }
-    return field_problem("domain", concat("can only be ", own_domain(scope), " here; call the API on ", quote(domain),
-                                          " for the links of that domain"));
+    return field_problem("domain", concat("is ", quote(domain), ", but this request is for ", own,
+                                          "; the API reaches other domains only by shortlink_domain"));
 }
 
 Result<Form> read_query(const Call& call, std::initializer_list<std::string_view> known) {
     Result<Form> query = parse_query(call.request.query);
-    if (!query) {
+    if (!query.ok()) {
         return query;
     }
     for (FormField& field : *query) {
         field.name = without_index(field.name);
-        if (field.name != "domain" && std::find(known.begin(), known.end(), field.name) == known.end()) {
-            return field_problem(field.name, "is not a supported query parameter");
-        }
-        if (!is_utf8(field.value) || has_control(field.value)) {
-            return field_problem(field.name, "must be UTF-8 text without control characters");
-        }
     }
-    std::erase_if(*query, [](const FormField& field) { return field.value.empty(); });
+    std::vector<std::string_view> names(known);
+    names.emplace_back("domain");
+    query = check_query(std::move(*query), names, "is not a supported query parameter");
+    if (!query.ok()) {
+        return query;
+    }
     const Refusal refusal = check_domain(find_field(*query, "domain").value_or(""), call.request.scope);
     return refusal ? *refusal : std::move(query);
 }
@@ -126,10 +148,11 @@ Result<Json> read_body(const Call& call) {
     const std::string_view type = call.request.header("content-type");
     if (!contains(ascii_lower(type), "form") || trim(call.request.body).starts_with('{')) {
         Result<Json> body = call.json();
-        return !body || body->is_object() ? std::move(body) : Problem{Error::invalid_request, "send a JSON object"};
+        return !body.ok() || body->is_object() ? std::move(body)
+                                               : Problem{Error::invalid_request, "send a JSON object"};
     }
     const Result<Form> form = parse_form(type, call.request.body);
-    if (!form) {
+    if (!form.ok()) {
         return form.problem();
     }
     Json body = Json::object();
@@ -172,8 +195,8 @@ Result<Ordering> read_ordering(const Form& query, std::initializer_list<std::str
 Result<Paging> read_paging(const Form& query, std::optional<std::size_t> default_size) {
     const Result<std::int64_t> page = integer_parameter(query, "page", 1, 1, 1'000'000'000);
     const Result<std::int64_t> size = integer_parameter(query, "itemsPerPage", 0, -1, 1'000'000'000);
-    if (!page || !size) {
-        return page ? size.problem() : page.problem();
+    if (!page.ok() || !size.ok()) {
+        return page.ok() ? size.problem() : page.problem();
     }
     Paging paging{static_cast<std::size_t>(*page), default_size};
     if (*size != 0) {
@@ -198,7 +221,7 @@ Json visits_summary(std::uint64_t clicks, std::uint64_t bot_clicks) {
     return {{"total", clicks + bot_clicks}, {"nonBots", clicks}, {"bots", bot_clicks}};
 }
 
-std::string format_date(Time time) { return format_time(time).substr(0, 19) + "+00:00"; }
+std::string format_date(Time time) { return format_time(time, "%FT%T+00:00"); }
 
 std::string normal_tag(std::string_view tag) {
     std::string normal = is_utf8(tag) ? unicode_lower(trim(tag)) : std::string(tag);

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "api/route.hpp"
-#include "service/link_survey.hpp"
-#include "service/stats.hpp"
+#include "api/http/route.hpp"
+#include "service/analytics/stats.hpp"
+#include "service/links/link_survey.hpp"
 
 namespace shortlink::shlink {
 
@@ -26,15 +26,18 @@ struct ProblemType {
 
 // `extra` is an object with more members, or null.
 Response typed_problem(ProblemType type, const std::string& detail, const Json& extra);
-Response render_problem(const Problem& problem);
+Response render_problem(const Request& request, const Problem& problem);
 Response unsupported(const std::string& detail);
 Response tag_not_found(const std::string& tag);
 
 // The link that the route's argument names. Its not_found carries the code in `field`.
 Result<Link> find_short_url(const Call& call);
 
-// The host and port of short URLs. A request may name no other.
-std::string own_domain(const Scope& scope);
+// Shlink names a domain by the host and port of its short URLs.
+std::string domain_name(std::string_view base_url);
+// The one in the path, the query or the body, if the API reaches it. Otherwise null.
+const Domain* named_domain(const Call& call);
+// Refuses any but the scope's own.
 Refusal check_domain(std::string_view domain, const Scope& scope);
 
 // As Call::query(), but `name[]` and `name[0]` count as `name`, and `domain` is always known and checked.
@@ -61,7 +64,7 @@ struct Paging {
 
     // For everything, it is one more than can be served, so that too much is refused and not cut short.
     Window window() const {
-        return {(page - 1) * size.value_or(most_links_surveyed + 1), size.value_or(most_links_surveyed + 1)};
+        return {(page - 1) * size.value_or(most_links_in_reply + 1), size.value_or(most_links_in_reply + 1)};
     }
 };
 

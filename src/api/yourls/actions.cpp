@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "api/link_json.hpp"
-#include "core/crypto.hpp"
-#include "core/url.hpp"
-#include "service/link_survey.hpp"
-#include "service/stats.hpp"
+#include "api/formats/link_json.hpp"
+#include "core/link/url.hpp"
+#include "core/text/escapes.hpp"
+#include "core/text/text.hpp"
+#include "core/text/utf8.hpp"
+#include "service/analytics/stats.hpp"
+#include "service/links/link_survey.hpp"
 
 namespace shortlink::yourls {
 namespace {
@@ -20,14 +22,7 @@ constexpr std::string_view no_simple_stats = "Need either XML or JSON format for
 constexpr std::string_view unknown_short_url = "Error: short URL not found";
 constexpr std::int64_t most_ranked_links = 1000;
 
-std::string parameter(const Form& parameters, std::string_view name) {
-    return std::string(find_field(parameters, name).value_or(""));
-}
-
-std::string date_of(const Link& link) {
-    const std::string text = format_time(whole_seconds(link.created_at));
-    return concat(text.substr(0, 10), ' ', text.substr(11, 8));
-}
+std::string date_of(const Link& link) { return format_time(whole_seconds(link.created_at), "%F %T"); }
 
 // YOURLS shows the URL where it has no title.
 const std::string& title_of(const Link& link) { return link.title.empty() ? link.url : link.title; }
@@ -52,42 +47,55 @@ Answer creation_failure(std::string code, const std::string& message) {
             message};
 }
 
-bool is_own_short_url(std::string_view text, const Scope& scope) {
+// YOURLS makes no chains.
+bool is_url_of_link(const Call& call, std::string_view text) {
+    const Scope& scope = call.request.scope;
     const Result<std::string> url = check_url(text, *scope.policy);
-    return url && std::any_of(scope.own_prefixes.begin(), scope.own_prefixes.end(),
-                              [&](const std::string& prefix) { return is_short_url(*url, prefix, *scope.policy); });
+    return url.ok() && std::ranges::any_of(scope.own_prefixes, [&](const OwnPrefix& prefix) {
+               const std::optional<ServedAddress> address = address_under(*url, prefix.url);
+               if (!address || prefix.space != scope.space) {
+                   return false;
+               }
+               const Result<std::string> holder = call.links().stored_spellings({address->path}).front();
+               return !holder.ok() || !holder->empty();
+           });
 }
 
-Result<Answer> refuse_creation(const Call& call, const Form& parameters, const Problem& problem) {
+Result<Answer> refuse_creation(const Form& parameters, const Problem& problem) {
     Answer answer;
     if (problem.error == Error::code_taken || problem.error == Error::invalid_code) {
-        answer = creation_failure("error:keyword", concat("Short URL ", parameter(parameters, "keyword"),
+        answer = creation_failure("error:keyword", concat("Short URL ", text_parameter(parameters, "keyword"),
                                                           " already exists in database or is reserved"));
-    } else if (is_own_short_url(parameter(parameters, "url"), call.request.scope)) {
-        answer = creation_failure("error:noloop", "URL is a short URL");
     } else if (problem.error == Error::invalid_url || problem.field == "url") {
         answer = creation_failure("error:nourl", "Missing or malformed URL");
     } else {
         return problem;
     }
-    answer.fields.push_back({"detail", problem.detail});
+    answer.fields["detail"] = problem.detail;
     answer.cause = problem.detail;
     return answer;
 }
 
 Result<Answer> shorten(const Call& call, const Form& parameters) {
-    Json fields{{"url", parameter(parameters, "url")}, {"title", parameter(parameters, "title")}};
-    if (const std::string keyword = parameter(parameters, "keyword"); !trim(keyword).empty()) {
+    Json fields{{"url", text_parameter(parameters, "url")}, {"title", text_parameter(parameters, "title")}};
+    if (const std::string keyword = text_parameter(parameters, "keyword"); !trim(keyword).empty()) {
         fields["code"] = trim(keyword);
     }
     Result<Draft> draft = read_draft(fields, call.caller);
-    if (!draft) {
-        return refuse_creation(call, parameters, draft.problem());
+    if (!draft.ok()) {
+        return refuse_creation(parameters, draft.problem());
     }
-    draft->reuse = Reuse::same_url;
+    if (is_url_of_link(call, draft->link.url)) {
+        Answer answer = creation_failure("error:noloop", "URL is a short URL");
+        answer.fields["detail"] = "the REST API can make a link to another link";
+        return answer;
+    }
+    // YOURLS's plugin for WordPress counts on getting the link that it got before.
+    const bool is_unique = call.request.scope.policy->unique_urls || find_field(parameters, "source") == "plugin";
+    draft->reuse = is_unique ? Reuse::same_url : Reuse::never;
     const Result<Created> created = call.links().create(std::move(*draft));
-    if (!created) {
-        return refuse_creation(call, parameters, created.problem());
+    if (!created.ok()) {
+        return refuse_creation(parameters, created.problem());
     }
     const Link& link = created->link;
     const std::string short_url = call.request.scope.short_url(link.code);
@@ -97,28 +105,27 @@ Result<Answer> shorten(const Call& call, const Form& parameters) {
         answer = creation_failure(
             "error:url",
             concat(abridged(link.url), " already exists in database (short URL: ", without_scheme(short_url), ")"));
-        const Result<Link> counted = call.links().get(link.code);
-        stored.insert(stored.end(), {{"ip", ""}, {"clicks", counted ? counted->clicks() : link.clicks()}});
+        stored.update({{"ip", ""}, {"clicks", link.clicks()}});
     } else {
         answer.fields = {{"status", "success"},
                          {"code", ""},
                          {"message", abridged(link.url) + " added to database"},
                          {"errorCode", ""},
                          {"statusCode", "200"}};
-        stored.push_back({"ip", call.request.client});
+        stored["ip"] = call.request.client;
     }
-    answer.fields.insert(answer.fields.end(), {{"url", stored}, {"title", title_of(link)}, {"shorturl", short_url}});
+    answer.fields.update({{"url", stored}, {"title", title_of(link)}, {"shorturl", short_url}});
     answer.simple = short_url;
     return answer;
 }
 
 // `shorturl` holds a keyword or a whole short URL.
 std::string keyword_of(const Call& call, const Form& parameters) {
-    std::string given = parameter(parameters, "shorturl");
+    std::string given = text_parameter(parameters, "shorturl");
     const std::string_view rest = without_scheme(given);
     std::size_t longest = 0;
-    for (const std::string& prefix : call.request.scope.own_prefixes) {
-        const std::string_view start = without_scheme(prefix);
+    for (const OwnPrefix& prefix : call.request.scope.own_prefixes) {
+        const std::string_view start = without_scheme(prefix.url);
         if (equals_ignoring_case(rest.substr(0, start.size()), start)) {
             longest = std::max(longest, start.size());
         }
@@ -129,7 +136,7 @@ std::string keyword_of(const Call& call, const Form& parameters) {
 Result<Answer> expand(const Call& call, const Form& parameters) {
     const std::string keyword = keyword_of(call, parameters);
     const Result<Link> link = call.links().get(keyword);
-    if (!link) {
+    if (!link.ok()) {
         return Answer{404,
                       {{"keyword", keyword}, {"message", std::string(unknown_short_url)}, {"errorCode", "404"}},
                       "not found",
@@ -155,13 +162,13 @@ Fields describe_link(const Link& link, const Scope& scope) {
 }
 
 Answer stats_answer(Fields fields) {
-    fields.insert(fields.end(), {{"statusCode", "200"}, {"message", "success"}});
+    fields.update({{"statusCode", "200"}, {"message", "success"}});
     return {200, std::move(fields), std::string(no_simple_stats)};
 }
 
 Result<Answer> url_stats(const Call& call, const Form& parameters) {
     const Result<Link> link = call.links().get(keyword_of(call, parameters));
-    if (!link) {
+    if (!link.ok()) {
         return Answer{404,
                       {{"statusCode", "404"}, {"message", std::string(unknown_short_url)}},
                       std::string(no_simple_stats),
@@ -170,75 +177,59 @@ Result<Answer> url_stats(const Call& call, const Form& parameters) {
     return stats_answer({{"link", describe_link(*link, call.request.scope)}});
 }
 
-// Only the links themselves know their imported clicks. Where they are too many to read, the summaries serve.
-Result<Fields> totals(const Call& call) {
-    LinkSurvey survey(call.node, call.request.scope, call.caller);
-    std::int64_t clicks = 0;
-    if (survey.for_each({}, [&](const Link& link) { clicks += link.clicks(); })) {
-        const Result<OverallReport> report = Stats(call.node, call.request.scope, call.caller).overall({}, {}, 1);
-        if (!report) {
-            return report.problem();
-        }
-        clicks = static_cast<std::int64_t>(report->clicks);
-    }
-    return Fields{{"total_links", static_cast<std::int64_t>(survey.count())}, {"total_clicks", clicks}};
+Fields totals(const Call& call) {
+    return {{"total_links", call.links().count()}, {"total_clicks", call.stats().total_clicks()}};
 }
 
 Result<Answer> db_stats(const Call& call, const Form& /*parameters*/) {
-    const Result<Fields> sums = totals(call);
-    return sums ? Result<Answer>(stats_answer({{"db-stats", *sums}})) : sums.problem();
+    return stats_answer({{"db-stats", totals(call)}});
 }
 
-Result<LinkQuestion> read_ranking(std::string_view filter) {
+// YOURLS takes any other word for `top`.
+LinkQuestion read_ranking(std::string_view filter) {
     LinkQuestion question;
-    if (filter == "top") {
-        question.less = [](const Link& a, const Link& b) { return a.clicks() > b.clicks(); };
-    } else if (filter == "bottom") {
-        question.less = [](const Link& a, const Link& b) { return a.clicks() < b.clicks(); };
-    } else if (filter == "rand" || filter == "random") {
-        question.less = [salt = random_number()](const Link& a, const Link& b) {
-            return std::hash<std::string>()(concat(salt, a.code)) < std::hash<std::string>()(concat(salt, b.code));
-        };
+    if (filter == "rand" || filter == "random") {
+        question.order = LinkOrder::chance;
     } else if (filter != "last") {
-        return field_problem("filter", "must be top, bottom, rand or last");
+        question.order = LinkOrder::clicks;
+        question.descending = filter != "bottom";
     }
     return question;
 }
 
 Result<Fields> ranked_links(const Call& call, const Form& parameters) {
     Window window;
-    LinkQuestion question;
+    const LinkQuestion question = read_ranking(text_parameter(parameters, "filter"));
     Refusal refusal = assign(window.limit, integer_parameter(parameters, "limit", 0, 0, most_ranked_links));
-    refusal =
-        refusal ? refusal : assign(window.skip, integer_parameter(parameters, "start", 0, 0, most_links_surveyed));
-    refusal = refusal ? refusal : assign(question, read_ranking(find_field(parameters, "filter").value_or("top")));
+    refusal = refusal ? refusal : assign(window.skip, integer_parameter(parameters, "start", 0, 0, INT32_MAX));
     SurveyedLinks found;
     if (!refusal && window.limit > 0) {
-        refusal = assign(found, LinkSurvey(call.node, call.request.scope, call.caller).select(question, window));
+        refusal = assign(found, call.link_survey().select(question, window));
     }
     if (refusal) {
         return *refusal;
     }
-    Fields links;
+    Fields links = Fields::object();
     for (const Link& link : found.links) {
-        links.push_back({concat("link_", links.size() + 1), describe_link(link, call.request.scope)});
+        const std::string name = concat("link_", links.size() + 1);
+        links[name] = describe_link(link, call.request.scope);
     }
     return links;
 }
 
 Result<Answer> stats(const Call& call, const Form& parameters) {
     const Result<Fields> links = ranked_links(call, parameters);
-    const Result<Fields> sums = links ? totals(call) : links.problem();
-    if (!sums) {
-        return sums.problem();
+    if (!links.ok()) {
+        return links.problem();
     }
-    return stats_answer(links->empty() ? Fields{{"stats", *sums}} : Fields{{"links", *links}, {"stats", *sums}});
+    const Fields sums = totals(call);
+    return stats_answer(links->empty() ? Fields{{"stats", sums}} : Fields{{"links", *links}, {"stats", sums}});
 }
 
 Result<Answer> version(const Call& /*call*/, const Form& parameters) {
     Answer answer{200, {{"version", std::string(yourls_version)}}, std::string(yourls_version)};
     if (find_field(parameters, "db") == "1") {
-        answer.fields.push_back({"db_version", std::string(yourls_schema_version)});
+        answer.fields["db_version"] = yourls_schema_version;
     }
     return answer;
 }
@@ -247,12 +238,12 @@ Result<Answer> version(const Call& /*call*/, const Form& parameters) {
 
 std::span<const Action> actions() {
     static constexpr std::array all{
-        Action{"shorturl", {"url", "keyword", "title"}, true, shorten},
-        Action{"expand", {"shorturl"}, false, expand},
-        Action{"url-stats", {"shorturl"}, false, url_stats},
-        Action{"stats", {"filter", "limit", "start"}, false, stats},
-        Action{"db-stats", {}, false, db_stats},
-        Action{"version", {"db"}, true, version},
+        Action{"shorturl", {"url", "keyword", "title", "source"}, Needs::create_or_anonymous, shorten},
+        Action{"expand", {"shorturl"}, Needs::read, expand},
+        Action{"url-stats", {"shorturl"}, Needs::read, url_stats},
+        Action{"stats", {"filter", "limit", "start"}, Needs::read, stats},
+        Action{"db-stats", {}, Needs::read, db_stats},
+        Action{"version", {"db"}, Needs::identity_or_anonymous, version},
     };
     return all;
 }

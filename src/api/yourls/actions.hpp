@@ -5,15 +5,15 @@
 #include <span>
 #include <string_view>
 
-#include "api/route.hpp"
+#include "api/http/route.hpp"
 #include "api/yourls/reply.hpp"
 
 namespace shortlink::yourls {
 
 struct Action {
     std::string_view name;
-    std::array<std::string_view, 3> parameters;  // Its own.
-    bool is_for_anonymous;                       // Where shortlink_anonymous is on.
+    std::array<std::string_view, 4> parameters;  // Besides those that every action takes.
+    Needs needs;
     Result<Answer> (*run)(const Call&, const Form&);
 };
 

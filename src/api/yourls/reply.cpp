@@ -3,48 +3,29 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/text.hpp"
+#include "core/text/clean_text.hpp"
+#include "core/text/escapes.hpp"
+#include "core/text/text.hpp"
 
 namespace shortlink::yourls {
 namespace {
 
-std::string as_json(const Fields& fields) {
-    std::vector<std::string> members;
-    for (const auto& [name, value] : fields) {
-        std::string& member = members.emplace_back(concat('"', name, "\":"));
-        if (const auto* text = std::get_if<std::string>(&value)) {
-            member += dump_json(*text);
-        } else if (const auto* number = std::get_if<std::int64_t>(&value)) {
-            append(member, *number);
-        } else {
-            member += as_json(std::get<Fields>(value));
-        }
-    }
-    return concat('{', join(members, ","), '}');
-}
+std::string as_json(const Fields& fields) { return fields.dump(-1, ' ', false, Fields::error_handler_t::replace); }
 
 // What XML cannot hold, even escaped, becomes U+FFFD.
 std::string as_xml_text(std::string_view text) {
-    std::string clean;
-    while (!text.empty()) {
-        const std::string_view before = text;
-        const std::int32_t character = take_code_point(text);
-        const bool allowed = character >= 0x20 && character != 0xfffe && character != 0xffff;
-        clean += allowed ? before.substr(0, before.size() - text.size()) : "\uFFFD";
-    }
-    return escape_html(clean);
+    const auto is_unfit = [](std::int32_t point) { return point < 0x20 || point == 0xfffe || point == 0xffff; };
+    return escape_html(replace_characters(text, is_unfit));
 }
 
 std::string as_xml(const Fields& fields) {
     std::string xml;
-    for (const auto& [name, value] : fields) {
+    for (const auto& [name, value] : fields.get_ref<const Fields::object_t&>()) {
         xml += concat('<', name, '>');
-        if (const auto* text = std::get_if<std::string>(&value)) {
-            xml += as_xml_text(*text);
-        } else if (const auto* number = std::get_if<std::int64_t>(&value)) {
-            append(xml, *number);
+        if (value.is_object()) {
+            xml += as_xml(value);
         } else {
-            xml += as_xml(std::get<Fields>(value));
+            xml += value.is_string() ? as_xml_text(value.get_ref<const std::string&>()) : as_json(value);
         }
         xml += concat("</", name, '>');
     }
@@ -74,7 +55,7 @@ Response render(Answer answer, const Form& parameters) {
     const std::optional<std::string_view> callback = callback_of(parameters);
     const bool sound = has_sound_callback(parameters);
     if (callback && sound) {
-        answer.fields.push_back({"callback", std::string(*callback)});
+        answer.fields["callback"] = *callback;
     }
     Response response{
         answer.status, "text/plain; charset=utf-8", std::move(answer.simple), {}, std::move(answer.cause)};

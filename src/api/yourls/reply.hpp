@@ -1,28 +1,20 @@
 // A reply of the YOURLS API, and its four formats. Any thread.
 #pragma once
 
-#include <cstdint>
+#include <nlohmann/json.hpp>
 #include <string>
-#include <variant>
-#include <vector>
 
-#include "api/http.hpp"
-#include "core/form.hpp"
+#include "api/http/http.hpp"
+#include "core/net/form.hpp"
 
 namespace shortlink::yourls {
 
-struct Field;
-// Not Json, which sorts its keys: clients take `link_1` to `link_10` in the order in which they come.
-using Fields = std::vector<Field>;
-
-struct Field {
-    std::string name;
-    std::variant<std::string, std::int64_t, Fields> value;
-};
+// Json sorts its keys, but clients take `link_1` to `link_10` in the order in which they come.
+using Fields = nlohmann::ordered_json;
 
 struct Answer {
     int status = 200;
-    Fields fields{};
+    Fields fields = Fields::object();
     std::string simple{};  // The whole body with format=simple.
     std::string cause{};   // Of an error, for the log.
 };

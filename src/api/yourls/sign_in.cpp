@@ -7,8 +7,10 @@
 #include <array>
 #include <stdexcept>
 
-#include "core/crypto.hpp"
-#include "service/access.hpp"
+#include "core/base/crypto.hpp"
+#include "core/text/escapes.hpp"
+#include "core/text/text.hpp"
+#include "service/access/authenticator.hpp"
 
 namespace shortlink::yourls {
 namespace {
@@ -40,7 +42,7 @@ std::string hex_digest(const SignatureHash& hash, std::string_view text) {
     return to_hex({reinterpret_cast<const char*>(bytes.data()), size});
 }
 
-Result<Caller> check_timed_signature(Node& node, const Request& request, const Form& parameters) {
+Result<Caller> check_timed_signature(const Services& services, const Request& request, const Form& parameters) {
     const std::string signature = ascii_lower(find_field(parameters, "signature").value_or(""));
     const std::string_view timestamp = find_field(parameters, "timestamp").value_or("");
     // Some clients send a fraction of a second too.
@@ -61,15 +63,15 @@ Result<Caller> check_timed_signature(Node& node, const Request& request, const F
         return secrets_equal(signature, hex_digest(*hash, concat(timestamp, token))) ||
                secrets_equal(signature, hex_digest(*hash, concat(token, timestamp)));
     };
-    return node.access->authenticate_signature(matches, request.client);
+    return services.authenticator().authenticate_signature(matches, request.client);
 }
 
 }  // namespace
 
-Result<Caller> sign_in(Node& node, const Request& request, const Form& parameters) {
+Result<Caller> sign_in(const Services& services, const Request& request, const Form& parameters) {
     if (const std::optional<std::string_view> signature = find_field(parameters, "signature")) {
-        return find_field(parameters, "timestamp") ? check_timed_signature(node, request, parameters)
-                                                   : node.access->authenticate(*signature, request.client);
+        return find_field(parameters, "timestamp") ? check_timed_signature(services, request, parameters)
+                                                   : services.authenticator().authenticate(*signature, request.client);
     }
     const std::optional<std::string_view> name = find_field(parameters, "username");
     const std::optional<std::string_view> password = find_field(parameters, "password");
@@ -79,7 +81,7 @@ Result<Caller> sign_in(Node& node, const Request& request, const Form& parameter
     if (!name || !password) {
         return Problem{Error::wrong_key, "send both username and password"};
     }
-    return node.access->sign_in(*name, *password, request.client);
+    return services.passwords().sign_in(*name, *password, request.client);
 }
 
 }  // namespace shortlink::yourls

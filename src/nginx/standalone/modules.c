@@ -4,7 +4,8 @@
 #include <ngx_core.h>
 
 extern ngx_module_t ngx_http_shortlink_module;
+extern ngx_module_t ngx_http_shortlink_filter_module;
 
-ngx_module_t* ngx_modules[] = {&ngx_http_shortlink_module, NULL};
-char* ngx_module_names[] = {"ngx_http_shortlink_module", NULL};
-char* ngx_module_order[] = {NULL};
+ngx_module_t* ngx_modules[] = {&ngx_http_shortlink_module, &ngx_http_shortlink_filter_module, NULL};
+char* ngx_module_names[] = {"ngx_http_shortlink_module", "ngx_http_shortlink_filter_module", NULL};
+char* ngx_module_order[] = {"ngx_http_shortlink_filter_module", "ngx_http_headers_filter_module", NULL};

@@ -1,8 +1,8 @@
 // Links, the tables that find them, and the change log.
 // Every unique key holds its table's shard key. Times are Unix seconds, or microseconds where named `_us`.
-#include "core/crypto.hpp"
-#include "store/change_log.hpp"
-#include "store/schema.hpp"
+#include "core/base/crypto.hpp"
+#include "store/migrations/schema.hpp"
+#include "store/tables/log/change_log.hpp"
 
 namespace shortlink {
 namespace {
@@ -58,7 +58,7 @@ void create_change_log(Connection& db) {
     // The head always has a row in the log, which is how a follower knows that it has missed nothing.
     db.execute(Sql(db.dialect().insert_ignore())
                    .add(" INTO shortlink_changes (position, has_edits, changes) VALUES (?, 0, ?)",
-                        read_log_head(db).position, Blob{}));
+                        db.query(Sql("SELECT MAX(position) FROM shortlink_log_head")).at(0).natural(), Blob{}));
 }
 
 }  // namespace

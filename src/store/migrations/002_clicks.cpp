@@ -1,11 +1,11 @@
 // Summaries of clicks, the click log, and the receipts that make a spool file count once.
-#include "core/crypto.hpp"
-#include "store/schema.hpp"
+#include "core/base/crypto.hpp"
+#include "store/migrations/schema.hpp"
 
 namespace shortlink {
 
 void migrate_clicks(Connection& db) {
-    // store/stats_table.hpp explains subjects and parts.
+    // store/tables/clicks/stats_table.hpp explains subjects and parts.
     create_table(db, {"shortlink_stats",
                       "namespace {name} NOT NULL, subject {code} NOT NULL, part INT NOT NULL, day INT NOT NULL,"
                       " summary {blob} NOT NULL",

@@ -1,5 +1,5 @@
 // What nodes share out among themselves: the numbers behind generated codes, and long walks over a table.
-#include "store/schema.hpp"
+#include "store/migrations/schema.hpp"
 
 namespace shortlink {
 

@@ -1,5 +1,5 @@
 // Users, keys, the use of quotas, and blocks.
-#include "store/schema.hpp"
+#include "store/migrations/schema.hpp"
 
 namespace shortlink {
 

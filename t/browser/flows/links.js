@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { eventually } from '../server.js';
+import { eventually, Server } from '../server.js';
 
 const names = (tab) => tab.page.locator('.links .name > a');
 const shortNames = (server, ...codes) => codes.map((code) => `${server.url.slice('http://'.length)}${code}`);
@@ -11,7 +11,7 @@ export default {
     await tab.page.keyboard.press('Enter');
     await tab.sees('Your short link is ready');
     await tab.page.keyboard.press('Enter');
-    await tab.sees('Copied');
+    await tab.wasTold('Copied');
     const code = (await tab.clipboard()).slice(server.url.length);
     assert.equal(await server.visit(code), '302 https://example.com/a?b=1');
     await tab.seesAll(names(tab), shortNames(server, code));
@@ -29,7 +29,7 @@ export default {
     await tab.signIn(key);
     await tab.page.evaluate(() => Object.defineProperty(navigator, 'clipboard', { configurable: true }));
     await tab.click('Copy');
-    await tab.sees('Copied');
+    await tab.wasTold('Copied');
     await tab.page.evaluate(() => delete navigator.clipboard);
     assert.equal(await tab.clipboard(), `${server.url}plain-http`);
   },
@@ -131,6 +131,33 @@ export default {
     assert.equal(await server.visit('edit-me'), '410');
   },
 
+  async 'a map is imported, and its path codes can be found, opened, edited and deleted'(tab, server) {
+    const site = new Server(`${server.url}paths/`, server.adminKey);
+    tab.server = site;
+    // The page may look again just as its link goes.
+    tab.allowRefusals(404);
+    await tab.signIn(site.adminKey, 'transfer');
+    await tab.upload('redirects.map', '/docs/api/ /one;\n"/q&a 100%25/stats?id=%2F" /two;\n');
+    await tab.click('Import');
+    await tab.seesAll(tab.page.locator('.figures dd'), ['2', '0', '0', '0']);
+
+    for (const address of ['q%26a%20100%25/stats?id=%2F', 'docs/api/']) {
+      await tab.go(`links?q=${encodeURIComponent(site.url + address)}`);
+      await tab.seesAll(names(tab), shortNames(site, decodeURI(address)));
+      await names(tab).click();
+      await tab.sees('Clicks in all');
+      await tab.click('Edit');
+      await tab.fill({ Destination: '/new' }, tab.dialog);
+      await tab.click('Save');
+      await tab.page.locator(`.destination a[href="${server.url}new"]`).waitFor();
+      assert.equal(await site.visit(address.toUpperCase()), '302 /new');
+      await tab.click('Delete');
+      await tab.click('Delete', tab.dialog);
+      await tab.page.waitForURL(/#\/links/);
+      await eventually(() => site.visit(address), '410');
+    }
+  },
+
   async 'the list pages, searches and filters, and the back button returns to the same page'(tab, server) {
     const key = await server.addUser('finn');
     const codes = Array.from({ length: 30 }, (_, number) => `item${String(number).padStart(2, '0')}`);
@@ -188,9 +215,14 @@ export default {
     await tab.signIn(await server.addUser('hal'));
     await tab.sees('Loading…');
     tab.expectRefusal('ERR_FAILED');
+    // The list would soon try again by itself, and take the button away.
+    let onpress;
+    const pressed = new Promise((resolve) => (onpress = resolve));
+    await tab.page.route('**/v1/links?*', (route) => pressed.then(() => route.continue()));
     await (await held).abort();
     await tab.sees('The server cannot be reached');
     await tab.click('Try again');
+    onpress();
     await tab.sees('No links yet');
   },
 };

@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
+import { inspect } from '../inspect.js';
 import { eventually } from '../server.js';
-
-const folder = process.env.SHORTLINK_SCREENSHOTS;
 
 const links = [
   { code: 'long', url: `https://example.com/${'x'.repeat(900)}`, title: 'W'.repeat(300), tags: ['y'.repeat(200)] },
@@ -32,6 +30,8 @@ async function addSamples(server) {
     label: 'Web shop',
     quota: { creates: 1000, redirects: 50_000, period: 'day' },
   });
+  await server.api('POST', 'teams', { name: 'marketing', quota: { creates: 500, period: 'month' } });
+  await server.api('PUT', 'teams/marketing/members/demo', { role: 'manager' });
   const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
   await server.addLinks(
     key,
@@ -51,39 +51,6 @@ async function addSamples(server) {
   return key;
 }
 
-/** Checks that the page has loaded and fits a desktop and a phone, and leaves it at the desktop's size. */
-async function inspect({ page }, name) {
-  await eventually(() => page.locator('.loading, [aria-busy], .state[role="alert"]').count(), 0);
-  for (const [width, height] of [
-    [360, 740],
-    [1280, 800],
-  ]) {
-    await page.setViewportSize({ width, height });
-    const overflows = () =>
-      [document.documentElement, ...document.querySelectorAll('dialog')].some(
-        (box) => box.scrollWidth > box.clientWidth,
-      );
-    await eventually(
-      async () => `${name} at ${width} overflows: ${await page.evaluate(overflows)}`,
-      `${name} at ${width} overflows: false`,
-    );
-    if (folder) {
-      await page.screenshot({
-        path: join(folder, `${name}-${width}.png`),
-        fullPage: !(await page.locator('dialog').count()),
-      });
-    }
-  }
-  const nameless = await page
-    .locator('input, select, button, a')
-    .evaluateAll((controls) =>
-      controls
-        .filter((c) => !c.labels?.length && !c.ariaLabel && !c.matches(':is(a, button):not(:empty, .square)'))
-        .map((c) => c.outerHTML),
-    );
-  assert.deepEqual(nameless, [], `${name} has controls without a name`);
-}
-
 export default {
   async 'every page fits a phone and a desktop, and names its controls'(tab, server) {
     const key = await addSamples(server);
@@ -91,6 +58,8 @@ export default {
     await tab.button('Sign in').waitFor();
     await inspect(tab, 'sign-in');
     await tab.signIn(key);
+    const webhook = await server.api('POST', 'webhooks', { url: `${server.url}${'hook'.repeat(30)}` });
+    await server.api('PATCH', 'links/long', { channel: 'mail' });
     const addresses = [
       'overview',
       'link?code=spring',
@@ -99,6 +68,13 @@ export default {
       'user?name=admin',
       'account',
       'blocks',
+      'teams',
+      'team?name=marketing',
+      'events',
+      'webhooks',
+      `webhook?id=${webhook.id}`,
+      'backup',
+      'fleet',
       'node',
       'transfer',
     ];
@@ -106,6 +82,7 @@ export default {
       await tab.go(address);
       await inspect(tab, address.replace(/\?.*=/, '-'));
     }
+    await server.api('DELETE', `webhooks/${webhook.id}`);
     await tab.upload('links.csv', 'url\nhttps://example.com/imported\nnot a URL\n');
     await tab.click('Import');
     await tab.sees('Refused rows');

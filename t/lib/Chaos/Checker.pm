@@ -6,32 +6,31 @@ package Chaos::Checker;
 #           "done", "refused" or "unknown". An unknown write may take effect at any later time, or never.
 #   visits  {code, value, stale, node, worker, start, end}; the value is a URL, "gone", "absent", "unavailable" for
 #           a 503, or "unknown" where no answer came.
-#   faults  {start, end}, and `store` if it hit the database, `frozen` or `restarted` with a node, `killed` with workers.
+#   syncs   {start, end} of each v1/sync that said true.
+#   edges   the numbers of the nodes that are edges.
+#   faults  {start, end}, and `restarted` with a node.
 #   stored  code => value, and clicks, code => count, from the database after all has settled.
 
 use v5.36;
 
 use Exporter   qw(import);
-use List::Util qw(any sum0);
+use List::Util qw(any max);
 
 our @EXPORT_OK = qw(violations $EDIT_GRACE);
 
 # A node marks its answers stale once its last poll is 1.1 s old, so no other answer can be later than that.
 our $EDIT_GRACE = 1.2;
 
-# How long after a fault a node may still be waiting out its timeouts.
-my $RECOVERY = 5;
+# An edge does so after 12 s.
+my $EDGE_GRACE = 12.1;
 
-# A killed worker loses its buffer, which it writes out every second.
-my $CLICKS_AT_RISK = 2;
-
-# Returns lines that start with the broken promise: lost, forked, false_404, late or clicks.
+# Returns lines that start with the broken promise: lost, forked, false_404, unsynced, late or clicks.
 sub violations ($history) {
     my %writes;
     push @{ $writes{ $_->{code} } }, $_ for grep { $_->{outcome} ne 'refused' } @{ $history->{writes} };
     return (
         ( map { judge_link( $_, $writes{$_}, $history->{stored}{$_} ) } sort keys %writes ),
-        ( map { judge_visit( $_, $writes{ $_->{code} } // [], $history->{faults} ) } @{ $history->{visits} } ),
+        ( map { judge_visit( $_, $writes{ $_->{code} } // [], $history ) } @{ $history->{visits} } ),
         judge_clicks($history),
     );
 }
@@ -50,7 +49,7 @@ sub judge_link ( $code, $writes, $stored ) {
     return "lost: $code ends as $stored";
 }
 
-sub judge_visit ( $visit, $writes, $faults ) {
+sub judge_visit ( $visit, $writes, $history ) {
     my ( $code, $value ) = @{$visit}{qw(code value)};
     my $what = "$code gave $value on node $visit->{node} at $visit->{start}";
     return if $value eq 'unknown' || $value eq 'unavailable';
@@ -63,13 +62,19 @@ sub judge_visit ( $visit, $writes, $faults ) {
     my @sources    = grep { $_->{value} eq $value && $_->{start} < $visit->{end} && !( $has_winner && $_->{creates} && !done($_) ) } @{$writes};
     return "forked: $what" if !@sources;
 
-    my $cut_off = $visit->{stale}
-        && any { ( $_->{store} || ( $_->{frozen} // -1 ) == $visit->{node} ) && $_->{start} < $visit->{end} && $visit->{start} < $_->{end} + $RECOVERY } @{$faults};
-    my $is_due = sub ($edit) {
-        return $edit->{end} < $visit->{start} && !( $cut_off && restarted( $visit, $edit, $faults ) ) if $edit->{node} == $visit->{node};
-        return !$cut_off && $edit->{end} + $EDIT_GRACE < $visit->{start};
-    };
-    return ( any { !any { $is_due->($_) } successors( $_, $writes ) } @sources ) ? () : "late: $what";
+    my $all_outdated = sub ($counts) { !any { !any { $counts->($_) } successors( $_, $writes ) } @sources };
+    my $synced_up_to = max 0, map { $_->{start} } grep { $_->{end} < $visit->{start} } @{ $history->{syncs} };
+    return "unsynced: $what" if $all_outdated->( sub ($edit) { $edit->{end} < $synced_up_to } );
+    return $all_outdated->( sub ($edit) { is_due( $edit, $visit, $history ) } ) ? "late: $what" : ();
+}
+
+# Whether the visit must show the edit. An answer may be marked stale at any time, since a busy machine is a fault too.
+sub is_due ( $edit, $visit, $history ) {
+    if ( $edit->{node} == $visit->{node} ) {
+        return $edit->{end} < $visit->{start} && !( $visit->{stale} && restarted( $visit, $edit, $history->{faults} ) );
+    }
+    my $is_edge = any { $_ == $visit->{node} } @{ $history->{edges} };
+    return !$visit->{stale} && $edit->{end} + ( $is_edge ? $EDGE_GRACE : $EDIT_GRACE ) < $visit->{start};
 }
 
 # A node that was restarted knows no more of its own edits than of any other's.
@@ -77,20 +82,12 @@ sub restarted ( $visit, $edit, $faults ) {
     return any { ( $_->{restarted} // -1 ) == $visit->{node} && $_->{end} > $edit->{start} && $_->{start} < $visit->{end} } @{$faults};
 }
 
-sub is_at_risk ( $visit, $faults ) {
-    for my $kill ( grep { any { $_ == $visit->{worker} } @{ $_->{killed} // [] } } @{$faults} ) {
-        my $frozen = sum0 map { $_->{end} - $_->{start} } grep { defined $_->{frozen} && $_->{end} > $visit->{start} && $_->{start} < $kill->{start} } @{$faults};
-        return 1 if $kill->{start} - $visit->{end} - $frozen < $CLICKS_AT_RISK;
-    }
-    return 0;
-}
-
 sub judge_clicks ($history) {
     my ( %least, %most );
     for my $visit ( @{ $history->{visits} } ) {
         my $redirected = $visit->{value} =~ /^http/;
         ++$most{ $visit->{code} }  if $redirected || $visit->{value} eq 'unknown';
-        ++$least{ $visit->{code} } if $redirected && !is_at_risk( $visit, $history->{faults} );
+        ++$least{ $visit->{code} } if $redirected;
     }
     my @lines;
     for my $code ( grep { $history->{stored}{$_} ne 'gone' } sort keys %{ $history->{stored} } ) {

@@ -1,16 +1,19 @@
 package Chaos::Client;
 
-# Makes, edits, deletes and visits links on nodes chosen at random, and records all that it asks and is told.
+# Makes, edits, deletes and visits links on nodes chosen at random, syncs now and then, and
+# records all that it asks and is told.
 
 use v5.36;
 
-use Time::HiRes qw(clock_gettime CLOCK_MONOTONIC);
-
-my $BROWSER = 'Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0';
+use Stack::Clicks qw(%AGENT);
+use Time::HiRes   qw(clock_gettime CLOCK_MONOTONIC);
 
 sub now () { return clock_gettime(CLOCK_MONOTONIC) }
 
-sub new ( $class, $name, @nodes ) { return bless { name => $name, nodes => \@nodes, codes => [], writes => [], visits => [], count => 0 }, $class }
+# Only the first $centres of the nodes have an API.
+sub new ( $class, $name, $centres, @nodes ) {
+    return bless { name => $name, centres => $centres, nodes => \@nodes, count => 0, map { $_ => [] } qw(codes writes visits syncs) }, $class;
+}
 
 sub step ($self) {
     my ( $dice, $codes ) = ( rand, $self->{codes} );
@@ -22,6 +25,7 @@ sub step ($self) {
     return $self->create( code => $alias )                            if $dice < 0.06;
     return $self->change( PATCH => $own, { url => $self->new_url } ) if $dice < 0.16;
     return $self->change( DELETE => $own )                            if $dice < 0.17;
+    return $self->sync && $self->visit($own)                          if $dice < 0.19;
     return $self->visit( $dice < 0.27 ? $alias : $own );
 }
 
@@ -42,9 +46,16 @@ sub change ( $self, $method, $code, $body = undef ) {
 }
 
 sub send_write ( $self, $method, $path, $body ) {
-    my %write = ( node => int rand @{ $self->{nodes} }, start => now(), value => $body ? $body->{url} : 'gone' );
+    my %write = ( node => int rand $self->{centres}, start => now(), value => $body ? $body->{url} : 'gone' );
     my $reply = $self->{nodes}[ $write{node} ]->api( $method, $path, $body, timeout => 1 );
     return ( $reply, { %write, end => now(), outcome => $reply->{success} ? 'done' : $reply->{status} < 500 ? 'refused' : 'unknown' } );
+}
+
+# Records one that succeeds.
+sub sync ( $self, $seconds = 0.4 ) {
+    my $start = now();
+    my $reply = $self->{nodes}[ rand $self->{centres} ]->api( POST => 'sync', { timeout => $seconds }, timeout => $seconds + 0.6 );
+    return $reply->{json}{synced} && push @{ $self->{syncs} }, { start => $start, end => now() };
 }
 
 sub visit ( $self, $code, $node = int rand @{ $self->{nodes} } ) {
@@ -56,7 +67,7 @@ sub visit ( $self, $code, $node = int rand @{ $self->{nodes} } ) {
     my $sent    = 0;
     local *HTTP::Tiny::_request = sub { $sent++ ? die "no answer\n" : goto &{$request} };    ## no critic (ProtectPrivateVars)
 
-    my $reply = $self->{nodes}[$node]->request( GET => "/$code", headers => { 'user-agent' => $BROWSER }, timeout => 1 );
+    my $reply = $self->{nodes}[$node]->request( GET => "/$code", headers => { 'user-agent' => $AGENT{chrome} }, timeout => 1 );
     my $value = { 302 => $reply->{location}, 404 => 'absent', 410 => 'gone', 503 => 'unavailable', 599 => 'unknown' }->{ $reply->{status} };
     push @{ $self->{visits} },
         { code => $code, value => $value // "status $reply->{status}", stale => ( $reply->{result} // q{} ) eq 'stale',

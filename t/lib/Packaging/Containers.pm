@@ -8,9 +8,10 @@ use v5.36;
 use Carp       qw(croak);
 use List::Util qw(uniq);
 use Packaging  qw(attempt need_programs output_of);
-use Stack::Environment qw(scratch_folder write_file);
+use Stack::Environment qw(read_file scratch_folder write_file);
 
-our $BASE = 'debian:bookworm-slim';
+our $RELEASE = $ENV{SHORTLINK_DEBIAN} // 'bookworm';
+our $BASE    = "debian:$RELEASE-slim";
 
 my @stores;
 
@@ -29,8 +30,8 @@ sub new ($class) {
 
 sub apt_sources () {
     my $listed = output_of( qw(apt-get indextargets --no-release-info --format), 'deb $(REPO_URI) $(RELEASE) $(COMPONENT)' );
-    my @sources = uniq grep {/ bookworm(?:-updates|-security)? main\z/} split /\n/, $listed;
-    croak q{this test needs Debian 12 among apt's sources} if !@sources;
+    my @sources = uniq map {s/ (?:bookworm|trixie)\b/ $RELEASE/r} grep {/ (?:bookworm|trixie)(?:-updates|-security)? main\z/} split /\n/, $listed;
+    croak q{this test needs Debian 12 or 13 among apt's sources} if !@sources;
     return @sources;
 }
 
@@ -43,7 +44,7 @@ sub make_base ($self) {
     my $archive = "$self->{folder}/base.tar";
     output_of( 'env', "TMPDIR=$self->{folder}", @AS_ROOT, qw(mmdebstrap --mode=root --variant=apt --skip=output/dev),
         '--dpkgopt=force-unsafe-io', apt_options(), ( grep {/ https:/} @sources ) ? '--include=ca-certificates' : (),
-        'bookworm', $archive, @sources );
+        $RELEASE, $archive, @sources );
     my $container = $self->from('scratch');
     $self->buildah( 'add', $container, $archive, q{/} );
 
@@ -63,6 +64,9 @@ sub command ( $self, @words ) {
 
 sub buildah ( $self, @words ) { return output_of( $self->command(@words) ) }
 
+# Builds from a Dockerfile, and returns the log.
+sub build ( $self, @arguments ) { return $self->buildah( qw(build --pull-never --format=docker), "--build-arg=DEBIAN=$RELEASE", @arguments ) }
+
 # Makes a container, and returns its name.
 sub from ( $self, $image ) {
     my $name = 'container-' . ++$self->{containers};
@@ -70,7 +74,16 @@ sub from ( $self, $image ) {
     return $name;
 }
 
-sub shell ( $self, $container, $script ) { return $self->buildah( 'run', $container, qw(-- sh -ec), $script ) }
+# buildah relays a command's output itself, and on a busy machine it can drop that of one which ends at once. So the
+# output goes into a file.
+sub shell ( $self, $container, $script ) {
+    my $output = write_file( "$self->{folder}/output", q{} );
+    chmod 0666, $output;
+    my ( $code, $complaint )
+        = attempt( $self->command( 'run', "--volume=$output:/.output", $container, qw(-- sh -ec), "exec >/.output 2>&1; $script" ) );
+    croak "`$script` failed with $code:\n$complaint" . substr read_file($output), -4000 if $code;
+    return read_file($output) =~ s/\n\z//r;
+}
 
 END {
     local $? = 0;

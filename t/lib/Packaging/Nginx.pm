@@ -37,6 +37,9 @@ sub shorten ( $self, $key, $url ) {
 sub stop ( $self, $signal = 'QUIT' ) {
     my $master = delete $self->{master};
     if ( $master && $self->{process}->is_running ) {
+
+        # An upgrade may have replaced the master since the start.
+        $master = $self->{pid_of}->() if $self->{pid_of};
         kill $signal, $master or system qw(buildah unshare kill -s), $signal, $master;
     }
     return $self->{process}->await;

@@ -4,16 +4,19 @@ package Stack::Accounts;
 
 use v5.36;
 
-use Carp     qw(croak);
-use Exporter qw(import);
+use Carp               qw(croak);
+use Exporter           qw(import);
 use IO::Socket::INET;
-use Stack::Environment qw(module_path project_root read_file $TEMP_PATHS);
-use Stack::Nginx;
+use Stack::Environment qw(project_root read_file);
+use Stack::Example;
 
-our @EXPORT_OK = qw(must add_key add_user link_of log_in statuses burst start_strict $BEHIND_PROXY);
+our @EXPORT_OK = qw(must add_key add_user link_of log_in statuses burst strict_node $BEHIND_PROXY $CHEAP_HASH);
 
 # Lets X-Forwarded-For stand for any client.
 our $BEHIND_PROXY = 'set_real_ip_from 127.0.0.1; real_ip_header X-Forwarded-For;';
+
+# The Argon2id hash of "hush-password" at the lowest costs, for tests that make a hundred guesses.
+our $CHEAP_HASH = '$argon2id$v=19$m=8,t=1,p=1$VMsq/z0Y6eMYsKH/lNHrxA$jW5zPL8GIB3e+TxRryTh0XfYjZmdv1NX1SdY0qQo0bo';
 
 # The JSON of a reply that has to be a success.
 sub must ($reply) {
@@ -53,24 +56,11 @@ sub burst ( $node, $from, $path, $count ) {
     return map { +{ status => substr( $_, 9, 3 ), content => $_ } } split m{(?=HTTP/1[.]1 \d{3} )}, $text;
 }
 
-# Runs conf/strict.conf as it is, but for its paths, its address, its store and the text in %changes.
-sub start_strict ( $store, %changes ) {
-    my $node = Stack::Nginx->new;
-    my $conf = read_file( project_root() . '/conf/strict.conf' ) =~ s/^ *#.*//gmr =~ s/ +/ /gr;
-    %changes = (
-        %changes,
-        'modules/ngx_http_shortlink_module.so'          => module_path(),
-        'events {}'                                     => 'events {} pid nginx.pid; error_log error.log;' . ( $> == 0 ? 'user root;' : q{} ),
-        'shortlink_sqlite /var/lib/shortlink/links.db;' => $store->directive,
-        'shortlink_state_path /var/lib/shortlink;'      => "access_log off; $TEMP_PATHS",
-        '/etc/shortlink/admin.key'                      => 'admin.key',
-        'listen 80;'                                    => 'listen ' . $node->address . '; add_header X-Source $shortlink_source;',
-    );
-    for my $text ( sort keys %changes ) {
-        $conf =~ s/\Q$text\E/$changes{$text}/ or croak "conf/strict.conf no longer holds $text";
-    }
-    $node->{conf} = $conf;
-    return $node->start;
+# A node, not yet started, with conf/strict.conf on the store. %changes is that option of Stack::Example.
+# It polls seldom, since a late poll would send a burst to the store, where the burst may outlast its second.
+sub strict_node ( $store, %changes ) {
+    $changes{'shortlink_sqlite /var/lib/shortlink/links.db;'} = $store->directive . ' shortlink_poll_interval 1h;';
+    return Stack::Example->new( text => read_file( project_root() . '/conf/strict.conf' ), changes => \%changes );
 }
 
 1;

@@ -11,7 +11,7 @@ use IO::Socket::INET;
 use List::Util qw(min sum0);
 use Stack      qw(wait_until);
 
-our @EXPORT_OK = qw(metric spool_folder spool_files hold_uploads settle stats_at counts flood %AGENT);
+our @EXPORT_OK = qw(metric spool_folder spool_files hold_uploads settle fold_uploads await_folds stats_at counts flood %AGENT);
 
 our %AGENT = (
     chrome  => 'Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0.0.0 Safari/537.36',
@@ -47,6 +47,17 @@ sub hold_uploads ($node) {
 # Waits until the node has spooled that many clicks since it started, and its spool is empty.
 sub settle ( $node, $clicks, $seconds = 60 ) {
     return wait_until( "$clicks clicks to be stored", sub { metric( $node, 'clicks_spooled_total' ) >= $clicks && !spool_files($node) }, $seconds );
+}
+
+# Makes the node fold all uploads into the tables now, by erasing the statistics of a link that has none to lose.
+sub fold_uploads ( $node, $code ) {
+    my $reply = $node->api( DELETE => "links/$code/stats" );
+    return $reply->{success} || croak "cannot fold the uploads: $reply->{content}";
+}
+
+# Waits until the nodes have done so by themselves.
+sub await_folds ( $store, $seconds = 60 ) {
+    return wait_until( 'the uploads to be folded', sub { sleep 1; !$store->sql('SELECT COUNT(*) FROM shortlink_uploads') }, $seconds );
 }
 
 # The stats at a path of the API, once they hold at least that many clicks of people and bots.

@@ -6,12 +6,12 @@ package Stack::Client;
 use v5.36;
 
 use Carp qw(croak);
+use Cpanel::JSON::XS ();
 use HTTP::Tiny;
-use JSON::PP;
 
 our $ADMIN_KEY = 'admin-secret';
 
-my $JSON = JSON::PP->new->utf8->canonical->allow_nonref;
+my $JSON = Cpanel::JSON::XS->new->utf8->canonical->allow_nonref;
 
 sub url ( $self, $path = q{/} ) { return 'http://127.0.0.1:' . $self->port . $path }
 
@@ -43,6 +43,18 @@ sub api ( $self, $method, $path, $body = undef, %options ) {
     my $key = exists $options{key} ? $options{key} : $ADMIN_KEY;
     my %headers = ( defined $key ? ( authorization => "Bearer $key" ) : (), %{ $options{headers} // {} } );
     return $self->request( $method, "/api/v1/$path", %options, headers => \%headers, body => $body );
+}
+
+# Follows next_cursor, and returns the JSON of every page. $path has a query.
+sub pages ( $self, $path ) {
+    my ( $cursor, @pages ) = (q{});
+    while ( defined $cursor ) {
+        my $reply = $self->api( GET => "$path&cursor=$cursor" );
+        croak "cannot list $path: $reply->{status} $reply->{content}" if !$reply->{success};
+        push @pages, $reply->{json};
+        $cursor = $reply->{json}{next_cursor};
+    }
+    return @pages;
 }
 
 # Makes a link as the admin and returns it, or dies.

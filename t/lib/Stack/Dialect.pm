@@ -5,8 +5,9 @@ package Stack::Dialect;
 use v5.36;
 use parent 'Stack::Nginx';
 
-use Carp qw(croak);
+use Carp               qw(croak);
 use JSON::PP;
+use Stack::Accounts    qw(add_key must);
 use Stack::Environment qw(project_root read_file wait_until);
 
 sub new ( $class, %options ) {
@@ -17,16 +18,14 @@ sub new ( $class, %options ) {
 # Makes calls, each [method, argument...], through the product's npm client. A rejection comes back as {thrown}.
 sub client ( $self, $key, @calls ) {
     my $json   = JSON::PP->new->utf8;
-    my $output = $self->run_client( 'node', '--no-warnings', project_root() . '/t/stack/clients/call.mjs', $self->{product}, $self->port, $key, $json->encode( \@calls ) );
+    my $output = $self->run_client( 'node', '--no-warnings', project_root() . '/t/stack/compatibility/call.mjs', $self->{product}, $self->port, $key, $json->encode( \@calls ) );
     return @{ $json->decode( $output // croak $self->{client_output} ) };
 }
 
 # Makes a user, whose password is `NAME's password`, with an existing token as a key.
 sub add_user ( $self, $name, $token, %key ) {
-    for my $call ( [ users => { name => $name, password => "${name}'s password" } ], [ "users/$name/keys" => { key => $token, %key } ] ) {
-        my $reply = $self->api( POST => @{$call} );
-        croak $reply->{content} if !$reply->{success};
-    }
+    must $self->api( POST => 'users', { name => $name, password => "${name}'s password" } );
+    add_key( $self, $name, key => $token, %key );
     return;
 }
 

@@ -8,19 +8,23 @@ use Carp           qw(croak);
 use Cwd            qw(abs_path);
 use Exporter       qw(import);
 use File::Basename qw(dirname);
+use File::Find     qw(find);
 use File::Temp     qw(tempdir);
 use IO::Socket::INET;
-use Time::HiRes qw(sleep time);
+use Time::HiRes    qw(sleep time);
 
 our @EXPORT_OK = qw(
-    project_root build_folder module_path nginx_binary scratch_folder free_port read_file write_file wait_until
+    project_root build_folder module_path nginx_binary scratch_folder free_port read_file write_file read_sources poll wait_until
     $BAD_LOG_LINE $TEMP_PATHS
 );
 
-our $BAD_LOG_LINE = qr/\[(?:alert|crit|emerg)\]|Sanitizer|runtime error:/;
+# One test asks for 4 TB on purpose, which AddressSanitizer refuses with a warning.
+our $BAD_LOG_LINE = qr/\[(?:alert|crit|emerg)\]|Sanitizer(?! failed to allocate 0x3fffffff000 )|runtime error:/;
 
 # Debian's nginx would keep these in /var/lib/nginx, which belongs to the system's own nginx.
 our $TEMP_PATHS = join q{ }, map {"${_}_temp_path ${_}_temp;"} qw(client_body proxy fastcgi uwsgi scgi);
+
+my $PATIENCE = $ENV{SHORTLINK_PATIENCE} // 60;
 
 my $ROOT = abs_path( dirname(__FILE__) . '/../../..' );
 $ENV{PATH} .= ':/usr/sbin:/sbin';    ## no critic (RequireLocalizedPunctuationVars)
@@ -76,17 +80,31 @@ sub write_file ( $path, $content ) {
     return $path;
 }
 
-# Returns the condition's first true value. The patience is long because the machine may be busy.
-sub wait_until ( $what, $condition, $seconds = 60 ) {
+# The text of the files under src/, in any folder, whose names match.
+sub read_sources ($name) {
+    my @paths;
+    find( sub { push @paths, $File::Find::name if -f && /$name/ }, "$ROOT/src" );
+    croak "no file under src/ matches $name" if !@paths;
+    return join q{}, map { read_file($_) } sort @paths;
+}
+
+# Returns the condition's first true value, or nothing once the time is up. The patience is long because the machine
+# may be busy.
+sub poll ( $condition, $seconds = $PATIENCE ) {
     my $deadline = time + $seconds;
     my $pause    = 0.005;
-    while ( time < $deadline ) {
-        my $value = $condition->();
-        return $value if $value;
+    my $value;
+    until ( $value = $condition->() ) {
+        return if time > $deadline;
         sleep $pause;
         $pause *= 1.5 if $pause < 0.1;
     }
-    croak "gave up waiting for $what";
+    return $value;
+}
+
+# The same, but it dies. It is for a step that the rest of a test needs; Stack::eventually() is for a promise.
+sub wait_until ( $what, $condition, $seconds = $PATIENCE ) {
+    return poll( $condition, $seconds ) // croak "gave up waiting for $what";
 }
 
 1;

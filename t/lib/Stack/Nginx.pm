@@ -1,6 +1,7 @@
 package Stack::Nginx;
 
-# A private nginx with a master, the module and every handler. An alert in its log fails the test.
+# A private nginx with a master, the module and every handler. An alert in its log fails the test, and so does
+# a master that ends by itself or does not stop cleanly.
 #
 # Options:
 #   store, redis        an object with directive(), or the directive itself
@@ -17,7 +18,8 @@ use v5.36;
 use parent qw(Stack::Server Stack::Client);
 
 use Stack::Environment qw(module_path nginx_binary read_file wait_until write_file $BAD_LOG_LINE $TEMP_PATHS);
-use Scalar::Util qw(weaken);
+use Scalar::Util       qw(weaken);
+use Stack::Threads     qw(freeze_processes);
 use Test::More ();
 
 my $LOCATIONS = <<'END';
@@ -86,6 +88,15 @@ sub workers ($self) {
     return @pids;
 }
 
+# Stops the workers. If the store was given as a server, they hold none of its locks then, so other nodes can write.
+sub freeze ($self) {
+    my $store  = $self->{store};
+    my $freeze = sub { freeze_processes( $self->workers ) };
+    return ref $store && $store->can('freeze_clients') ? $store->freeze_clients($freeze) : $freeze->();
+}
+
+sub thaw ($self) { return kill 'CONT', $self->workers }
+
 # Takes changed options, and returns once the old workers have gone.
 sub reload ( $self, %options ) {
     my %old = map { $_ => 1 } $self->workers;
@@ -96,24 +107,48 @@ sub reload ( $self, %options ) {
     return;
 }
 
-# Gracefully, unless another signal is named.
-sub stop ( $self, $signal = 'QUIT' ) {
-    my $status = $self->{process}->stop($signal);
-    my @alerts = grep { /$BAD_LOG_LINE/ && !( $self->{allowed_alerts} && /$self->{allowed_alerts}/ ) } split /\n/, $self->error_log;
-    if (@alerts) {
-        Test::More::fail('nginx logs no alert');
-        Test::More::diag( substr $self->error_log, -6000 );
-    }
+sub start ( $self, %options ) {
+    $self = $self->SUPER::start(%options);
+    $self->{should_run} = 1;
+    return $self;
+}
+
+# Returns once the workers have gone too. One that is still dying would take a connection from the next start.
+sub crash ($self) {
+    my @workers = $self->is_running ? $self->workers : ();
+    my $status  = $self->stop('KILL');
+    wait_until( 'the workers to end', sub { !grep { my @open = glob "/proc/$_/task/*/fd/*"; scalar @open } @workers } );
     return $status;
+}
+
+# Stops gracefully, unless another signal is named. Returns the master's status, as in $?.
+sub stop ( $self, $signal = 'QUIT' ) {
+    my $should_run  = delete $self->{should_run};
+    my $was_running = $self->is_running;
+    my $status      = $self->{process}->stop($signal);
+    $self->fail_with_log("nginx runs until it is stopped, but it ended with the status $status") if $should_run && !$was_running;
+    $self->fail_with_log("nginx stops cleanly, but it ended with the status $status") if $was_running && $status != 0 && $signal ne 'KILL';
+    $self->fail_with_log('nginx logs no alert') if $self->alerts;
+    return $status;
+}
+
+sub alerts ($self) {
+    return grep { /$BAD_LOG_LINE/ && !( $self->{allowed_alerts} && /$self->{allowed_alerts}/ ) } split /\n/, $self->error_log;
+}
+
+sub fail_with_log ( $self, $title ) {
+    Test::More::fail($title);
+    Test::More::diag( substr $self->error_log, -6000 );
+    return;
 }
 
 sub DESTROY ($self) {
     local ( $@, $?, $! ) = ( q{}, 0, 0 );
-    $self->stop if ( $self->{owner} // 0 ) == $$ && $self->is_running;
+    $self->stop if $self->{owner} == $$ && $self->{should_run} && $self->{process};
     return;
 }
 
-# Stack::finish() stops those that are still running, while their logs can still fail the test.
+# Stack::finish() stops those that the test has not stopped, while they can still fail it.
 our @STARTED;
 
 sub new ( $class, %options ) {

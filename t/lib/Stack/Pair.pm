@@ -4,16 +4,19 @@ package Stack::Pair;
 
 use v5.36;
 
-use Stack::Environment qw(wait_until);
-use Stack::Nginx;
+use Fleet              qw(started_node);
+use List::Util         qw(uniq);
+use Stack::Environment qw(poll wait_until);
 use Stack::Redis;
 use Test::More ();
 
-# Takes the options of Stack::Nginx.
+# Takes the options of Stack::Nginx. A node distrusts Redis's copy of a link that was being made while it first read
+# the change log, so both have read it by the time that this returns.
 sub start ( $class, %options ) {
     my $redis = Stack::Redis->start;
-    my $http  = 'shortlink_cache_bypass $http_x_bypass; ' . ( $options{http} // q{} );
-    return bless { redis => $redis, nodes => [ map { Stack::Nginx->start( %options, redis => $redis, http => $http ) } 1, 2 ] }, $class;
+    $options{redis} = $redis->directive('timeout=10s');
+    $options{http}  = 'shortlink_cache_bypass $http_x_bypass; ' . ( $options{http} // q{} );
+    return bless { redis => $redis, nodes => [ map { started_node(%options) } 1, 2 ] }, $class;
 }
 
 sub nodes ($self) { return @{ $self->{nodes} } }
@@ -29,29 +32,35 @@ sub edit ( $self, $code, %fields ) {
     return $reply;
 }
 
-# Sends the request on to one tier. A busy machine can make a node pass a tier by, so HEAD finds the moment.
-sub request_from ( $self, $tier, $method, $path, %options ) {
-    my $node   = $self->{nodes}[ $tier eq 'store' ? 0 : 1 ];
-    my %bypass = $tier eq 'memory' ? () : ( 'x-bypass' => 1 );
-    if ( $tier eq 'store' ) {
-        $self->{redis}->cli('FLUSHALL');
-    }
-    else {
-        wait_until( "the link to be in $tier", sub { $node->request( HEAD => $path, headers => \%bypass )->{source} eq $tier } );
-    }
-    return $node->request( $method, $path, %options, headers => { %{ $options{headers} // {} }, %bypass } );
+# Sends the request until that tier answers it, and returns all replies. A node passes a tier by while that is being
+# filled, and its caches while a poll is late.
+sub replies_up_to ( $self, $tier, $method, $path, %options ) {
+    my $node    = $self->{nodes}[ $tier eq 'store' ? 0 : 1 ];
+    my %headers = ( %{ $options{headers} // {} }, $tier eq 'memory' ? () : ( 'x-bypass' => 1 ) );
+    my @replies;
+    poll sub {
+        $self->{redis}->cli('FLUSHALL') if $tier eq 'store';
+        push @replies, $node->request( $method, $path, %options, headers => \%headers );
+        return ( $replies[-1]{source} // q{} ) eq $tier;
+    };
+    return @replies;
 }
 
-# Checks that each tier answers with the wanted text: the status, and the Location if there is one.
+sub text_of ($reply) { return join q{ }, grep {defined} @{$reply}{qw(status location)} }
+
+# Checks that each tier answers with the wanted text: the status, and the Location if there is one. So must the replies
+# on the way there. Returns how many requests it has made.
 sub every_tier_says ( $self, $path, $wanted, $title, %options ) {
     local $Test::Builder::Level = $Test::Builder::Level + 1;    ## no critic (ProhibitPackageVars)
     my @tiers = qw(store redis memory);
-    my @got;
+    my ( $requests, @got ) = (0);
     for my $tier (@tiers) {
-        my $reply = $self->request_from( $tier, $options{method} // 'GET', $path, %options );
-        push @got, join q{ }, grep {defined} @{$reply}{qw(source status location)};
+        my @replies = $self->replies_up_to( $tier, $options{method} // 'GET', $path, %options );
+        push @got, join q{ }, $replies[-1]{source} // (), uniq map { text_of($_) } @replies;
+        $requests += @replies;
     }
-    return Test::More::is_deeply( \@got, [ map {"$_ $wanted"} @tiers ], $title );
+    Test::More::is_deeply( \@got, [ map {"$_ $wanted"} @tiers ], $title );
+    return $requests;
 }
 
 1;

@@ -52,8 +52,10 @@ sub await ( $self, $seconds = 60 ) {
     return $self->{status};
 }
 
+# Whatever is frozen in its group has to go on, or it could not end.
 sub stop ( $self, $signal = 'TERM' ) {
-    $self->signal($_) for $signal, 'CONT';
+    $self->signal($signal);
+    kill 'CONT', -$self->{pid} if $self->is_running;
     return $self->await;
 }
 

@@ -1,31 +1,28 @@
 package Stack::Proxy;
 
-# The network between a client and a server on loopback. Stop or freeze it to cut the client off.
+# The network between a client and a server on loopback. Stop or freeze it to cut the client off. It can also keep back
+# the replies to chosen requests, which puts a race in a fixed order.
 # Options: to, the server; delay, the seconds that a round trip gains.
 
 use v5.36;
 use parent 'Stack::Server';
 
-use IO::Select;
 use IO::Socket::INET;
-use List::Util         qw(max);
-use Socket             qw(IPPROTO_TCP TCP_NODELAY);
-use Stack::Environment qw(project_root);
-use Time::HiRes        qw(time);
+use Stack::Environment qw(project_root wait_until write_file);
 
 sub command ($self) {
-    return ( $^X, '-I', project_root() . '/t/lib', '-MStack::Proxy', '-e', 'Stack::Proxy::relay(@ARGV)',
-        $self->address, $self->{to}->address, $self->{delay} // 0 );
+    unlink $self->held_path;
+    $self->set_delay( $self->{delay} // 0 );
+    return ( $^X, '-I', project_root() . '/t/lib', '-MStack::Relay', '-e', 'Stack::Relay->new(@ARGV)->run',
+        from => $self->address, to => $self->{to}->address, delay_path => $self->delay_path,
+        drop_path => $self->drop_path, hold_path => $self->hold_path, held_path => $self->held_path );
 }
 
-sub is_ready ($self) { return IO::Socket::INET->new( $self->address ) }
-
-# Breaks the connections that are open.
-sub set_delay ( $self, $seconds ) {
-    $self->crash;
-    $self->{delay} = $seconds;
-    return $self->start;
-}
+sub delay_path ($self) { return $self->folder . '/delay' }
+sub drop_path ($self) { return $self->folder . '/drop' }
+sub hold_path ($self) { return $self->folder . '/hold' }
+sub held_path ($self) { return $self->folder . '/held' }
+sub is_ready  ($self) { return -e $self->held_path }
 
 # The server's directive, with the proxy's address.
 sub directive ( $self, @options ) {
@@ -33,32 +30,33 @@ sub directive ( $self, @options ) {
     return $self->{to}->directive(@options) =~ s/\Q$far\E/$near/r;
 }
 
-sub relay ( $from, $to, $delay ) {
-    my $listener = IO::Socket::INET->new( LocalAddr => $from, Listen => 128, ReuseAddr => 1 ) or die "cannot listen on $from: $!\n";
-    my $readable = IO::Select->new($listener);
-    my ( %peer, @in_flight );
-    while (1) {
-        for my $socket ( $readable->can_read( @in_flight ? max( 0, $in_flight[0]{due} - time ) : undef ) ) {
-            if ( $socket == $listener ) {
-                my $client = $listener->accept          or next;
-                my $server = IO::Socket::INET->new($to) or next;
-                $_->setsockopt( IPPROTO_TCP, TCP_NODELAY, 1 ) for $client, $server;
-                @peer{ $client, $server } = ( $server, $client );
-                $readable->add( $client, $server );
-                next;
-            }
-            my $open = sysread $socket, my $bytes, 1 << 16;
-            push @in_flight, { due => time + $delay / 2, to => $peer{$socket}, bytes => $open ? $bytes : undef };
-            next if $open;
-            $readable->remove($socket);
-            delete $peer{$socket};
-        }
-        while ( @in_flight && $in_flight[0]{due} <= time ) {
-            my $packet = shift @in_flight;
-            defined $packet->{bytes} ? $packet->{to}->print( $packet->{bytes} ) : $packet->{to}->shutdown(1);
-        }
-    }
-    return;
+sub set_delay ( $self, $seconds ) {
+    unlink $self->delay_path;
+    return symlink $self->{delay} = $seconds, $self->delay_path;
+}
+
+# As a NAT that forgets them: the connections that are open pass nothing more, and neither side is told.
+sub drop_connections ($self) {
+    write_file( $self->drop_path, q{} );
+    IO::Socket::INET->new( $self->address );
+    return wait_until( 'the connections to be dropped', sub { !-e $self->drop_path } );
+}
+
+# From now on, keeps back the reply to any request that holds the text. With several texts, its connection must have
+# sent the earlier ones before. That tells a write's COMMIT from the one with which a new connection starts.
+sub hold ( $self, @texts ) {
+    write_file( $self->held_path, q{} );
+    return symlink join( "\t", @texts ), $self->hold_path;
+}
+
+sub held_replies ($self) { return ( -s $self->held_path ) || 0 }
+sub await_held   ($self) { return wait_until( 'a reply to be held', sub { $self->held_replies } ) }
+
+# Returns how many replies were held.
+sub release ($self) {
+    my $count = $self->held_replies;
+    unlink $self->hold_path;
+    return $count;
 }
 
 1;

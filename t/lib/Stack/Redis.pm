@@ -5,14 +5,14 @@ package Stack::Redis;
 # Options:
 #   arguments  a list for redis-server
 #   password   that clients, replicas and cli() must give
-#   tls        { ca, cert, key }, as paths: the port speaks only TLS
+#   tls        a result of make_certificate(): the port speaks only TLS
 #   cluster    true for a member of a cluster, which form_cluster() then joins
 #   sentinel   the lines of a configuration file: a Sentinel in place of a server
 
 use v5.36;
 use parent 'Stack::Server';
 
-use Carp qw(croak);
+use Carp               qw(croak);
 use IO::Socket::INET;
 use Stack::Environment qw(free_port wait_until write_file);
 
@@ -50,6 +50,11 @@ sub cli ( $self, @words ) {
     my $output = $self->run_client( 'redis-cli', '-h', '127.0.0.1', '-p', $self->port, @access, @words ) // croak $self->{client_output};
     return $output =~ s/\n\z//r;
 }
+
+# The codes of the links that it holds.
+sub codes ($self) { return map {m{/(.+)}} split /\n/, $self->cli( KEYS => 'shortlink:*' ) }
+
+sub has_link ( $self, $code ) { return $self->cli( EXISTS => "shortlink:default/$code" ) }
 
 sub cluster_id ($self) { return $self->{cluster_id} //= $self->cli(qw(CLUSTER MYID)) }
 

@@ -1,16 +1,25 @@
 package Stack::RedisTier;
 
-# An nginx with one worker and no use of its memory tier, so that every visit shows what Redis does.
+# An nginx with one worker and no use of its memory tier, so that every visit shows what Redis does. It polls
+# seldom, since a late poll would send visits to the store.
 
 use v5.36;
 use parent 'Stack::Nginx';
 
-use Carp qw(croak);
-use Stack::Environment qw(scratch_folder wait_until write_file);
+use Carp               qw(croak);
+use Stack::Environment qw(poll wait_until);
 use Stack::SQLite;
 
 sub new ( $class, %options ) {
-    return $class->SUPER::new( store => Stack::SQLite->start, workers => 1, server => 'shortlink_cache_bypass 1;', %options );
+    my %usual = ( workers => 1, http => 'shortlink_poll_interval 1h;', server => 'shortlink_cache_bypass 1;' );
+    return $class->SUPER::new( store => Stack::SQLite->start, %usual, %options );
+}
+
+# Returns once the node has read the change log, before which it does not trust Redis.
+sub start ( $self, %options ) {
+    $self = $self->SUPER::start(%options);
+    wait_until( 'the first poll', sub { $self->get('/health')->{json}{store}{status} eq 'ok' } );
+    return $self;
 }
 
 # Makes links, each to https://example.com/CODE, and returns their codes.
@@ -31,42 +40,17 @@ sub sources ( $self, @codes ) {
     return \%count;
 }
 
-# Visits the links until Redis serves them all. False if any answer was wrong meanwhile.
+# Visits the links until Redis serves them all. False if it never does, or if any answer was wrong meanwhile.
 sub settles ( $self, @codes ) {
-    my $wrong = 0;
-    wait_until(
-        'Redis to serve every link',
+    my $wrong   = 0;
+    my $settled = poll(
         sub {
             my $count = $self->sources(@codes);
             $wrong += $count->{wrong} // 0;
             return ( $count->{redis} // 0 ) == @codes;
         }
     );
-    return !$wrong;
-}
-
-# Waits for a line in the error log, and returns it.
-sub logged ( $self, $pattern ) {
-    return wait_until( "$pattern in the log", sub { ( $self->error_log =~ /^(.*$pattern.*)$/m )[0] } );
-}
-
-# A new authority, and a certificate from it for names such as `IP:127.0.0.1`: Stack::Redis's `tls` option.
-sub make_certificate ( $class, $names ) {
-    my $folder  = scratch_folder();
-    my %tls     = map { $_ => "$folder/$_.pem" } qw(ca cert key);
-    my $config  = write_file( "$folder/openssl.cnf", "[req]\ndistinguished_name = name\n[name]\n" );
-    my @request = ( qw(openssl req -x509 -days 2 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -config), $config );
-    my $shell   = Stack::Server->new;
-    for my $arguments (
-        [ qw(-subj /CN=authority -addext basicConstraints=CA:TRUE -out), $tls{ca}, '-keyout', "$folder/ca.key" ],
-        [   qw(-subj /CN=server -addext), "subjectAltName=$names", '-out', $tls{cert}, '-keyout', $tls{key},
-            '-CA', $tls{ca}, '-CAkey', "$folder/ca.key"
-        ]
-        )
-    {
-        $shell->run_client( @request, @{$arguments} ) // croak $shell->{client_output};
-    }
-    return \%tls;
+    return !!( $settled && !$wrong );
 }
 
 1;

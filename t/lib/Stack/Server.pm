@@ -7,6 +7,7 @@ use v5.36;
 use Carp qw(croak);
 use Stack::Environment qw(free_port read_file scratch_folder wait_until);
 use Stack::Process;
+use Stack::Threads qw(freeze_processes);
 
 # Makes a server without starting it.
 sub new ( $class, %options ) {
@@ -35,7 +36,7 @@ sub log_path  ($self) { return "$self->{folder}/error.log" }
 sub error_log ($self) { return read_file( $self->log_path ) }
 sub stop      ($self) { return $self->{process}->stop }
 sub crash     ($self) { return $self->{process}->stop('KILL') }
-sub freeze    ($self) { return $self->{process}->signal('STOP') }
+sub freeze    ($self) { return freeze_processes( $self->pid ) }
 sub thaw      ($self) { return $self->{process}->signal('CONT') }
 
 # Runs a client program. Returns its output, or nothing if it failed.

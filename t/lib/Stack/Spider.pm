@@ -21,7 +21,7 @@ sub routes ($self) { return @{ $self->{routes} } }
 sub start ( $self, %options ) {
     return $self->SUPER::start if ref $self;
     $self = $self->SUPER::start( defaults => "$CONF/spider.cnf", %options );
-    $self->{shards} = [ map { Stack::MariaDB->start } 1, 2 ];
+    $self->{shards} = [ map { Stack::MariaDB->start( lean => $self->{lean} ) } 1, 2 ];
 
     my $node = Stack::Nginx->start( store => $self, workers => 1 );
     wait_until( 'the tables', sub { $node->get('/none')->{status} == 404 } );

@@ -1,7 +1,7 @@
 package Test::Shortlink;
 
 # Runs a file's blocks under Test::Nginx::Socket where that is installed, and otherwise under
-# Test::Shortlink::Blocks, which knows the sections that these tests use.
+# Test::Shortlink::Blocks, which knows the sections that these tests use. Each file says which of them ran it.
 #
 # Every block gets the module, a SQLite store and the admin key "secret", unless its http_config names a store
 # or it has a `--- no_store` section. Every block fails on an alert in the error log.
@@ -9,6 +9,7 @@ package Test::Shortlink;
 use v5.36;
 
 use Stack::Environment qw(module_path nginx_binary scratch_folder free_port write_file $BAD_LOG_LINE);
+use Test::Builder;
 
 my $runner;
 
@@ -41,11 +42,13 @@ sub add_defaults ($block) {
 
 sub import {    ## no critic (RequireArgUnpacking)
     if ( $runner eq 'Test::Nginx::Socket' ) {
+        Test::Builder->new->note('These blocks run under Test::Nginx::Socket.');
         Test::Nginx::Util::add_block_preprocessor( \&add_defaults );
         Test::Nginx::Util::no_root_location();
         Test::Nginx::Util::no_shuffle();
     }
     else {
+        Test::Builder->new->diag("$0 runs under Test::Shortlink::Blocks, since Test::Nginx is not installed.");
         Test::Shortlink::Blocks::add_block_preprocessor( \&add_defaults );
     }
     @_ = ( $runner, 'no_plan' );

@@ -8,8 +8,8 @@
 #include <map>
 
 #include "cache/zone.hpp"
-#include "core/record.hpp"
-#include "core/text.hpp"
+#include "core/link/record.hpp"
+#include "core/text/text.hpp"
 #include "unit.hpp"
 
 namespace shortlink {

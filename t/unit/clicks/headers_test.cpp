@@ -1,9 +1,15 @@
-#include "clicks/agents.hpp"
-#include "clicks/header_values.hpp"
-#include "core/text.hpp"
+#include "clicks/headers/agents.hpp"
+#include "core/text/clean_text.hpp"
+#include "core/text/text.hpp"
+#include "core/visitor/header_values.hpp"
 #include "unit.hpp"
 
 namespace shortlink {
+
+TEST(control_characters_and_bytes_that_are_not_utf8_are_replaced) {
+    EXPECT_EQUAL(clean_text("plain"), "plain");
+    EXPECT_EQUAL(clean_text("链\u00a0\n\x7f\xc2\x9f\xff."), "链\u00a0\uFFFD\uFFFD\uFFFD\uFFFD.");
+}
 
 TEST(a_referrer_is_reduced_to_its_host) {
     for (const auto& [referrer, host] : {std::pair("https://WWW.Example.com/a?b", "www.example.com"),
@@ -11,9 +17,11 @@ TEST(a_referrer_is_reduced_to_its_host) {
                                          {"https://[2001:db8::1]/", "[2001:db8::1]"},
                                          {"android-app://com.example.mail/", "com.example.mail"},
                                          {"example.com/?next=https://other.example", "example.com"},
+                                         {"//example.com:/", "example.com"},
+                                         {"about:blank", "about:blank"},
                                          {"/relative", ""},
                                          {"", ""}}) {
-        EXPECT_EQUAL(host_of_authority(referrer_authority(referrer)), host);
+        EXPECT_EQUAL(host_of_authority(referrer_host(referrer)), host);
     }
 }
 
@@ -58,6 +66,37 @@ TEST(user_agents_give_a_browser_a_system_and_a_device_or_are_bots) {
          }) {
         const Agent& agent = parser.parse(user_agent);
         EXPECT_EQUAL(agent.is_bot ? "bot" : concat(agent.browser, "/", agent.system, "/", agent.device), wanted);
+    }
+}
+
+TEST(browsers_inside_apps_are_named_after_the_app_and_new_systems_are_known) {
+    AgentParser parser;
+    const std::string iphone =
+        "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) "
+        "Mobile/15E148 ";
+    const std::string android =
+        "Mozilla/5.0 (Linux; Android 14; V2302A; wv) AppleWebKit/537.36 (KHTML, like Gecko) "
+        "Version/4.0 Chrome/126.0.0.0 Mobile Safari/537.36 ";
+    const std::string harmony =
+        "OpenHarmony 5.0) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/114.0.0.0 Safari/537.36 ArkWeb/4.1.6.1";
+    for (const auto& [user_agent, wanted] : {
+             std::pair(iphone + "MicroMessenger/8.0.49(0x18003137) NetType/WIFI", "WeChat/iOS/mobile"),
+             {iphone + "wxwork/4.1.20 MicroMessenger/7.0.1", "WeCom/iOS/mobile"},
+             {iphone + "QQ/9.0.60.611 V1_IPH_SQ_9.0.60", "QQ/iOS/mobile"},
+             {iphone + "[LinkedInApp]/9.29", "LinkedIn/iOS/mobile"},
+             {iphone + "musical_ly_35.1.0 JsSdk/2.0", "TikTok/iOS/mobile"},
+             {android + "aweme_300100 JsSdk/1.0", "Douyin/Android/mobile"},
+             {android + "AliApp(DingTalk/7.5.20)", "DingTalk/Android/mobile"},
+             {android + "KAKAOTALK/10.8.3 (INAPP)", "KakaoTalk/Android/mobile"},
+             {android + "Telegram-Android/11.2.2", "Telegram/Android/mobile"},
+             {android + "[FB_IAB/FB4A;FBAV/470.0.0.1;]", "Facebook/Android/mobile"},
+             {"Mozilla/5.0 (Phone; " + harmony + " Mobile", "ArkWeb/HarmonyOS/mobile"},
+             {"Mozilla/5.0 (Phone; " + harmony + " Mobile MicroMessenger/8.0.5", "WeChat/HarmonyOS/mobile"},
+             {"Mozilla/5.0 (Tablet; " + harmony + " HuaweiBrowser/5.0.4", "Huawei Browser/HarmonyOS/tablet"},
+             {"Mozilla/5.0 (PC; " + harmony, "ArkWeb/HarmonyOS/desktop"},
+         }) {
+        const Agent& agent = parser.parse(user_agent);
+        EXPECT_EQUAL(concat(agent.browser, "/", agent.system, "/", agent.device), wanted);
     }
 }
 

@@ -1,6 +1,7 @@
-#include "clicks/summary.hpp"
+#include "clicks/summary/summary.hpp"
 
-#include "core/text.hpp"
+#include "core/text/escapes.hpp"
+#include "core/text/text.hpp"
 #include "unit.hpp"
 
 namespace shortlink {
@@ -16,11 +17,12 @@ Visitors through_bytes(Visitors& visitors, Visitors into = {}) {
 
 std::string summary_of_referrers(const std::vector<ValueCount>& referrers) {
     ByteWriter out;
-    summary_format::start(out, 1);
-    summary_format::hour(out, from_unix(7200), {referrers.size(), 1});
-    Visitors().encode(out);
-    for (const ValueCount& referrer : referrers) {
-        summary_format::value(out, Dimension::referrer, referrer.value, referrer.clicks);
+    summary_format::write_head(out, {}, 1);
+    summary_format::write_count(out, {}, Time(), from_unix(7200), {static_cast<std::int64_t>(referrers.size()), 1});
+    Visitors::encode_none(out);
+    for (const auto& [referrer, clicks] : referrers) {
+        summary_format::write_entry(
+            out, {}, {Dimension::referrer, SummaryEntry::Kind::value, referrer, static_cast<std::int64_t>(clicks)});
     }
     return out.take();
 }
@@ -57,7 +59,7 @@ TEST(a_value_that_comes_late_and_slowly_still_enters_a_full_list) {
         }
         Summary summary;
         EXPECT(summary.merge_run(stored) && summary.merge(summary_of_referrers(referrers)));
-        stored = summary.encode_run();
+        stored = summary.encode_run({});
     }
     Summary summary;
     EXPECT(summary.merge_run(stored));
@@ -65,7 +67,8 @@ TEST(a_value_that_comes_late_and_slowly_still_enters_a_full_list) {
     EXPECT_EQUAL(ranking.size(), most_values(Dimension::referrer));
     EXPECT(ranking[0].value == "steady" && ranking[0].clicks >= 447 && ranking[0].clicks <= 450);
     EXPECT(ranking[1].value == "late" && ranking[1].clicks >= 90 && ranking[1].clicks <= 100);
-    EXPECT_EQUAL(summary.hours().at(from_unix(7200)).bot_clicks, 150U);
+    EXPECT_EQUAL(summary.counts().at(from_unix(7200)).bot_clicks, 150);
+    EXPECT_EQUAL(summary.clicks_with_value(Dimension::referrer), 450U + 2000 + 149 * 20 + 100);
 }
 
 TEST(a_damaged_summary_does_not_hide_the_others_of_its_run) {
@@ -83,7 +86,7 @@ TEST(a_summary_of_format_one_is_read) {
                                   "0604"
                                   "0501620201")
                              .value()));
-    EXPECT_EQUAL(summary.hours().at(from_unix(7200)).clicks, 5U);
+    EXPECT_EQUAL(summary.counts().at(from_unix(7200)).clicks, 5);
     EXPECT_EQUAL(summary.visitors(), 1U);
     EXPECT_EQUAL(summary.ranking(Dimension::referrer, 9).at(0).value, "a");
     EXPECT_EQUAL(summary.ranking(Dimension::browser, 9).at(0).clicks, 2U);

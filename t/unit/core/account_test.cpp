@@ -1,8 +1,10 @@
-#include "core/account.hpp"
 
-#include "core/ip_range.hpp"
-#include "core/password.hpp"
-#include "core/text.hpp"
+#include "core/account/api_key.hpp"
+#include "core/account/block.hpp"
+#include "core/account/quota.hpp"
+#include "core/base/password.hpp"
+#include "core/net/ip_range.hpp"
+#include "core/text/escapes.hpp"
 #include "unit.hpp"
 
 namespace shortlink {
@@ -23,6 +25,21 @@ TEST(a_given_salt_makes_the_same_password_hash_again) {
     EXPECT(hash_password("a", "salt") != hash_password("a", "other"));
 }
 
+// Stored digests for reuse hold such hashes, so a link with a password is found again only while they stay the same.
+TEST(a_given_salt_makes_the_password_hash_that_version_1_0_0_made) {
+    EXPECT_EQUAL(hash_password("correct horse", "salt"),
+                 "$argon2id$v=19$m=19456,t=2,p=1$6TnwMpqMZ4P9N+btMr5dMg$lzcu/PPs8zxjJD7+AwWpcaUypzGiKMYnM142achHV3Q");
+    EXPECT_EQUAL(hash_password(std::string("päss\0word", 10), "a much longer salt than sixteen bytes"),
+                 "$argon2id$v=19$m=19456,t=2,p=1$7cKoqN71t70auNCRe2C4BA$fUwHtQn3Kd78/SJZKMRLclkzoDGiA9Df/Ti8quSRZZk");
+}
+
+TEST(a_password_hash_that_version_1_0_0_stored_still_matches) {
+    const char* stored =
+        "$argon2id$v=19$m=19456,t=2,p=1$sJFBoD5e7YlZosmbjsTc0A$KK8sXvrqnw+CTXKiK5JwjF2yPOzdHqZL2beSp1RlKyQ";
+    EXPECT(verify_password("correct horse", stored));
+    EXPECT(!verify_password("correct horsf", stored));
+}
+
 TEST(quota_periods_end_with_the_calendar) {
     const auto end = [](QuotaPeriod period, const char* time) {
         return format_time(end_of(period, parse_time(time).value()));
@@ -41,7 +58,7 @@ TEST(an_address_range_has_one_written_form) {
     EXPECT_EQUAL(address_block("2001:0DB8:ffff::1/35")->value, "2001:db8:e000::/35");
     EXPECT_EQUAL(address_block("1.2.3.4/0")->value, "0.0.0.0/0");
     for (const char* text : {"", "1.2.3", "1.2.3.4/", "1.2.3.4/33", "1.2.3.4/-0", "01.2.3.4", "::/129", "a.example"}) {
-        EXPECT(!address_block(text));
+        EXPECT(!address_block(text).ok());
     }
 }
 
@@ -49,7 +66,7 @@ TEST(a_blocked_domain_has_one_written_form) {
     EXPECT_EQUAL(domain_block("*.Bad.Example.")->value, "bad.example");
     EXPECT_EQUAL(domain_block("bücher.example")->value, "xn--bcher-kva.example");
     for (const char* text : {"", ".", "*", "a..b", "a b", "https://a.example/", "a.example:80", "[::1]"}) {
-        EXPECT(!domain_block(text));
+        EXPECT(!domain_block(text).ok());
     }
 }
 

@@ -1,9 +1,9 @@
-#include "core/code_space.hpp"
+#include "core/code/code_space.hpp"
 
 #include <set>
 
-#include "core/snowflake.hpp"
-#include "core/text.hpp"
+#include "core/code/snowflake.hpp"
+#include "core/text/text.hpp"
 #include "unit.hpp"
 
 namespace shortlink {
@@ -21,6 +21,22 @@ TEST(a_sequence_passes_through_every_code_once) {
     }
     EXPECT_EQUAL(CodeSpace(7, Policy()).nth(63), "a000011");
     EXPECT_EQUAL(CodeSpace(255, Policy()).size(), std::uint64_t{1} << 62U);
+}
+
+TEST(readable_codes_have_no_characters_that_look_alike) {
+    for (const bool ignore_case : {false, true}) {
+        Policy policy;
+        policy.alphabet = Alphabet::readable;
+        policy.ignore_case = ignore_case;
+        const CodeSpace codes(255, policy);
+        EXPECT_EQUAL(concat(codes.random(), codes.hashed("a", "b", 0), codes.nth(0)).find_first_of("0Oo1lI"),
+                     std::string::npos);
+        EXPECT_EQUAL(CodeSpace(3, policy).nth(0), "a22");
+        EXPECT_EQUAL(codes.ignores_case(), ignore_case);
+        const CodeSpace snowflakes = CodeSpace::for_snowflakes(policy);
+        EXPECT_EQUAL(CodeSpace(20, policy).spell(UINT64_MAX),
+                     std::string(20 - snowflakes.length(), '2') + snowflakes.spell(UINT64_MAX));
+    }
 }
 
 TEST(a_hashed_code_follows_from_owner_url_and_salt) {

@@ -1,9 +1,14 @@
-#include "core/code.hpp"
+#include "core/code/code.hpp"
 
+#include <utf8proc.h>
+
+#include <array>
 #include <map>
 
-#include "core/crypto.hpp"
-#include "core/text.hpp"
+#include "core/base/crypto.hpp"
+#include "core/code/pasted_code.hpp"
+#include "core/text/escapes.hpp"
+#include "core/text/text.hpp"
 #include "unit.hpp"
 
 namespace shortlink {
@@ -11,7 +16,7 @@ namespace {
 
 std::string checked_alias(std::string_view text, const Policy& policy = {}) {
     const Result<std::string> code = check_alias(text, policy);
-    return code ? *code : "refused";
+    return code.ok() ? *code : "refused";
 }
 
 }  // namespace
@@ -46,6 +51,27 @@ TEST(pasted_punctuation_is_no_part_of_a_code) {
     EXPECT_EQUAL(strip_pasted_tail("活动，"), "活动");
 }
 
+TEST(closing_marks_invisible_characters_and_the_next_words_are_no_part_of_a_code) {
+    for (const char* text : {"abc\u200b", "abc】", "abc>", "abc\"", "abc]", "abc'}", "abc»", "abc，回T退订",
+                             "abc\u2009", "abc and more", "abc（见附件）", "abc.\u2060)\u200d"}) {
+        EXPECT_EQUAL(strip_pasted_tail(text), "abc");
+    }
+    EXPECT_EQUAL(without_invisible("\ufeffa\u00adb\u200cc"), "abc");
+    for (const char* text : {"abc+", "abc－def", "abc\n", "👩\u200d💻", "അവന്\u200d", "a〽b", "PDF\u200cها"}) {
+        EXPECT_EQUAL(without_invisible(strip_pasted_tail(text)), text);
+    }
+    EXPECT_EQUAL(strip_pasted_tail("abc】.", Charset::base62), "abc】");
+}
+
+TEST(no_character_of_a_code_is_taken_for_pasted_text) {
+    for (std::int32_t point = 0x80; point < 0x20000; ++point) {
+        std::array<utf8proc_uint8_t, 4> bytes{};
+        const std::string code =
+            "a" + std::string(bytes.begin(), bytes.begin() + utf8proc_encode_char(point, bytes.data()));
+        EXPECT(without_invisible(strip_pasted_tail(code)) == code || !code_to_look_up(code, Charset::any).ok());
+    }
+}
+
 TEST(any_accepted_code_is_found_again_as_it_was_stored) {
     const std::vector<std::string> pieces{"a", "B",       "7",      "-", "_",  ".", "~", "/", "é",
                                           "É", "e\u0301", "\u0301", "İ", "活", "🎉", " ", ")", "\xc3"};
@@ -54,15 +80,15 @@ TEST(any_accepted_code_is_found_again_as_it_was_stored) {
     for (int round = 0; round < 30000; ++round) {
         Policy policy;
         policy.ignore_case = round % 2 == 0;
-        policy.base62_only = round % 7 == 0;
+        policy.charset = round % 7 == 0 ? Charset::base62 : Charset::any;
         policy.code_max_length = 4;
         std::string text;
         for (auto n = random() % 6; n > 0; --n) {
             text += pieces[random() % pieces.size()];
         }
         const Result<std::string> code = canonical_code(text, policy);
-        EXPECT(!is_plain_code(text, policy) || (code && *code == text));
-        if (code) {
+        EXPECT(!is_plain_code(text, policy) || (code.ok() && *code == text));
+        if (code.ok()) {
             ++accepted;
             EXPECT_EQUAL(checked_alias(*code, policy), *code);
             EXPECT_EQUAL(strip_pasted_tail(*code), *code);

@@ -1,14 +1,14 @@
-#include "core/form.hpp"
+#include "core/net/form.hpp"
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "unit.hpp"
 
 namespace shortlink {
 namespace {
 
 std::string show_form(const Result<Form>& form) {
-    std::string out = form ? "" : form.problem().detail;
-    for (const FormField& field : form ? *form : Form()) {
+    std::string out = form.ok() ? "" : form.problem().detail;
+    for (const FormField& field : form.ok() ? *form : Form()) {
         out += concat("[", field.name, "|", field.value, "]");
     }
     return out;
@@ -33,8 +33,8 @@ TEST(a_form_has_a_limit_on_its_fields) {
     for (std::size_t i = 0; i < most_form_fields; ++i) {
         query += "a&";
     }
-    EXPECT(parse_query(query));
-    EXPECT(!parse_query(query + "a"));
+    EXPECT(parse_query(query).ok());
+    EXPECT(!parse_query(query + "a").ok());
 }
 
 }  // namespace shortlink

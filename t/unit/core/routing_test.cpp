@@ -1,9 +1,9 @@
-#include "core/routing.hpp"
+#include "core/visitor/routing.hpp"
 
 #include <map>
 
-#include "core/record.hpp"
-#include "core/text.hpp"
+#include "core/link/record.hpp"
+#include "core/text/text.hpp"
 #include "unit.hpp"
 
 namespace shortlink {

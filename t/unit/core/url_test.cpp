@@ -1,8 +1,8 @@
-#include "core/url.hpp"
+#include "core/link/url.hpp"
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "unit.hpp"
 
 namespace shortlink {
@@ -10,7 +10,7 @@ namespace {
 
 std::string checked_url(std::string_view text, const Policy& policy = {}) {
     const Result<std::string> url = check_url(text, policy);
-    return url ? *url : "refused";
+    return url.ok() ? *url : "refused";
 }
 
 }  // namespace
@@ -81,14 +81,13 @@ TEST(the_length_limit_counts_the_url_as_it_is_sent) {
 }
 
 TEST(a_short_url_is_known_in_any_spelling) {
-    for (const char* url : {"https://s.example/go/abc", "http://S.EXAMPLE.:80/go/abc/",
+    for (const char* url : {"https://s.example/go/abc", "/go/abc", "http://S.EXAMPLE.:80/go/abc/",
                             "https://u@s.example:443/x/../go/%61bc?x#y", "https://s.example//go\\abc"}) {
-        EXPECT(is_short_url(url, "https://s.example/go/", {}));
+        EXPECT(address_under(url, "https://s.example/go/").value().path.starts_with("abc"));
     }
-    for (const char* url :
-         {"https://s.example/go/", "https://s.example/gone", "https://s.example/go/api/v1",
-          "https://s.example:8443/go/abc", "https://s.example.org/go/abc", "https://s.example@example.org/go/abc"}) {
-        EXPECT(!is_short_url(url, "https://s.example/go/", {}));
+    for (const char* url : {"/abc", "https://s.example/gone", "https://s.example:8443/go/abc",
+                            "https://s.example.org/go/abc", "https://s.example@example.org/go/abc"}) {
+        EXPECT(!address_under(url, "https://s.example/go/"));
     }
 }
 
@@ -103,7 +102,7 @@ TEST(any_accepted_url_fits_a_header_and_is_accepted_again_unchanged) {
         for (auto n = random() % 8; n > 0; --n) {
             text += pieces[random() % pieces.size()];
         }
-        if (const Result<std::string> url = check_url(text, {})) {
+        if (const Result<std::string> url = check_url(text, {}); url.ok()) {
             ++accepted;
             EXPECT(std::all_of(url->begin(), url->end(), [](char c) { return c > ' ' && c < 0x7f; }));
             EXPECT_EQUAL(checked_url(*url), *url);

@@ -1,15 +1,17 @@
 #include "dashboard/visitor_page.hpp"
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "unit.hpp"
 
 namespace shortlink {
 
 TEST(the_page_is_in_the_language_that_weighs_most) {
-    for (const char* header : {"zh", "ZH-tw", "fr, zh;q=0.5", "en;q=0.3, zh-CN ; q=0.4", "zh,en"}) {
+    for (const char* header :
+         {"zh", "ZH-tw", "fr, zh;q=0.5", "en;q=0.3, zh-CN ; q=0.4", "zh,en", "zh_CN", "zh;level=0"}) {
         EXPECT(page_language(header) == PageLanguage::chinese);
     }
-    for (const char* header : {"", "*", "fr", "en,zh", "zh;q=0", "zh;q=0.1,en-GB;q=0.2", "zha", ",;=,;q=x"}) {
+    for (const char* header :
+         {"", "*", "fr", "en,zh", "zh;q=0", "zh;q=x", "zh;q=", "zh;q=0.1,en-GB;q=0.2", "zha", ",;=,;q=x"}) {
         EXPECT(page_language(header) == PageLanguage::english);
     }
 }
@@ -34,7 +36,7 @@ TEST(only_the_password_page_asks_for_a_password) {
     EXPECT(contains(html(password_page(PasswordTry::none)), R"(name="password")"));
     EXPECT(!contains(html(password_page(PasswordTry::none)), "wrong"));
     EXPECT(contains(html(password_page(PasswordTry::wrong)), "That password is wrong."));
-    EXPECT(contains(html(preview_page()), R"(<form method="post"><button>)"));
+    EXPECT(contains(html(button_page({})), "<button>") && !contains(html(button_page({})), "<input"));
     EXPECT(!contains(html(problem_page({Error::gone, ""}, "1")), "<form"));
 }
 

@@ -1,6 +1,6 @@
-#include "core/text.hpp"
-#include "redis/sentinel_votes.hpp"
-#include "redis/slot_map.hpp"
+#include "core/text/text.hpp"
+#include "redis/protocol/sentinel_votes.hpp"
+#include "redis/protocol/slot_map.hpp"
 #include "unit.hpp"
 
 namespace shortlink {

@@ -1,8 +1,8 @@
-#include "redis/ring.hpp"
+#include "redis/protocol/ring.hpp"
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "core/text/text.hpp"
 #include "unit.hpp"
 
 namespace shortlink {

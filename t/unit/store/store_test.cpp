@@ -1,9 +1,9 @@
 #include <thread>
 
-#include "core/text.hpp"
-#include "store/change_log.hpp"
-#include "store/link_table.hpp"
-#include "store/schema.hpp"
+#include "core/text/text.hpp"
+#include "store/migrations/schema.hpp"
+#include "store/tables/links/link_table.hpp"
+#include "store/tables/log/change_log.hpp"
 #include "stores.hpp"
 
 namespace shortlink {
@@ -93,7 +93,7 @@ TEST(a_transaction_that_fails_leaves_nothing) {
             kind = error.kind();
         }
         EXPECT(kind == StoreError::Kind::duplicate);
-        EXPECT_EQUAL(store.read(Purpose::write, [](Connection& db) { return count_rows(db, "shortlink_links"); }), 0);
+        EXPECT_EQUAL(store.run(Purpose::write, [](Connection& db) { return count_rows(db, "shortlink_links"); }), 0);
     });
 }
 
@@ -105,7 +105,7 @@ TEST(nodes_that_start_at_once_migrate_once_and_log_in_commit_order) {
                 Store store(settings, {});
                 for (int i = 0; i < 10; ++i) {
                     store.transact(Purpose::write, [](Connection& db) {
-                        const Position previous = lock_log_head(db);
+                        const Position previous = lock_log_head(db).position;
                         append_to_log(db, {next_position(previous), {{Change::Kind::edited, concat(previous)}}});
                     });
                 }
@@ -114,8 +114,10 @@ TEST(nodes_that_start_at_once_migrate_once_and_log_in_commit_order) {
         nodes.clear();
         Store(settings, {}).run(Purpose::general, [](Connection& db) {
             EXPECT_EQUAL(count_rows(db, "shortlink_migrations"), std::ssize(migrations()));
-            const std::vector<LogEntry> entries = read_log(db, 0, 100);
-            EXPECT_EQUAL(entries.size(), 61U);
+            // A node that is still in the first migration when another has finished may add an empty entry.
+            std::vector<LogEntry> entries = read_log(db, 0, 100).entries;
+            std::erase_if(entries, [](const LogEntry& entry) { return entry.changes.empty(); });
+            EXPECT_EQUAL(entries.size(), 60U);
             for (std::size_t i = 1; i < entries.size(); ++i) {
                 EXPECT_EQUAL(entries[i].changes.at(0).key, concat(entries[i - 1].position));
             }

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "core/crypto.hpp"
-#include "store/mysql/mysql_connection.hpp"
+#include "core/base/crypto.hpp"
+#include "store/engines/mysql_connection.hpp"
 #include "store/store.hpp"
 #include "unit.hpp"
 

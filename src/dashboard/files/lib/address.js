@@ -10,10 +10,12 @@ export function queryString(query) {
 }
 
 /**
+ * It stays on the chosen domain, unless the query has a `namespace`.
  * @param {string} page
  * @param {Query} [query]
  */
-export const addressOf = (page, query = {}) => `#/${page}${queryString(query)}`;
+export const addressOf = (page, query = {}) =>
+  `#/${page}${queryString({ namespace: currentAddress().query.namespace, ...query })}`;
 
 export function currentAddress() {
   const [page, ...query] = location.hash.replace(/^#\/?/, '').split('?');

@@ -1,20 +1,27 @@
-// The REST API. A sign-in by password is the API's HttpOnly cookie; one by key lasts as long as the tab.
-import { queryString } from './address.js';
+// The REST API, called for the tab's user and for the domain that the address names.
+import { currentAddress, queryString } from './address.js';
 import { t } from './language.js';
-import { preferences, tabStorage } from './storage.js';
+import { tabStorage } from './storage.js';
 
-const prefix = /** @type {HTMLMetaElement} */ (document.querySelector('meta[name="shortlink-api"]')).content;
+/** @param {string} name */
+export const setting = (name) =>
+  /** @type {HTMLMetaElement} */ (document.querySelector(`meta[name="shortlink-${name}"]`)).content;
+
+const prefix = setting('api');
 
 export class ApiError extends Error {
   /**
    * @param {number} status Zero if there was no reply.
-   * @param {{ detail: string, error?: string, field?: string }} problem
+   * @param {Problem} problem
    */
   constructor(status, problem) {
     super(problem.detail);
     this.status = status;
     this.kind = problem.error ?? '';
     this.field = problem.field ?? '';
+    this.reason = problem.reason ?? '';
+    this.values = problem.values ?? {};
+    this.problem = problem;
   }
 }
 
@@ -22,8 +29,10 @@ export class ApiError extends Error {
  * @typedef {object} Options
  * @property {import('./address.js').Query} [query]
  * @property {object} [body] Sent as JSON, unless it is a Blob.
+ * @property {Record<string, string>} [headers]
  * @property {AbortSignal} [signal]
  * @property {string} [key] In place of the signed-in user's.
+ * @property {string} [user] In place of the signed-in user's name. Nothing is done if the caller is another.
  */
 
 /**
@@ -46,8 +55,13 @@ async function refusalOf(response) {
  * @param {string} route After `v1/`.
  * @param {Options} [options]
  */
-export async function send(method, route, { query = {}, body, signal, key = tabStorage.get('key') } = {}) {
-  const headers = new Headers();
+export async function send(method, route, options = {}) {
+  const { body, signal, key = tabStorage.get('key'), user = tabStorage.get('user') } = options;
+  const query = { namespace: currentAddress().query.namespace, ...options.query };
+  const headers = new Headers(options.headers);
+  if (user) {
+    headers.set('X-Expected-User', user);
+  }
   if (key) {
     // Not Authorization, which an auth_basic in front of the API would need. Headers are bytes.
     headers.set('X-Api-Key', String.fromCharCode(...new TextEncoder().encode(key)));
@@ -59,13 +73,16 @@ export async function send(method, route, { query = {}, body, signal, key = tabS
   const response = await fetch(`${prefix}v1/${route}${queryString(query)}`, request).catch(() => {
     throw new ApiError(0, { detail: t('The server cannot be reached. Check your connection.') });
   });
-  if (response.status === 401) {
+  if (response.ok) {
+    return response;
+  }
+  const refusal = await refusalOf(response);
+  if (refusal.status === 401) {
     dispatchEvent(new Event('unauthorized'));
+  } else if (refusal.reason === 'other_user') {
+    dispatchEvent(new Event('otheruser'));
   }
-  if (!response.ok) {
-    throw await refusalOf(response);
-  }
-  return response;
+  throw refusal;
 }
 
 /**
@@ -79,50 +96,6 @@ export async function call(method, route, options) {
   return response.status === 204 ? null : response.json();
 }
 
-/**
- * @param {string} name
- * @param {string} password
- * @returns {Promise<Caller>}
- */
-export async function signInWithPassword(name, password) {
-  const login = await call('POST', 'login', { body: { name, password } });
-  preferences.set('cookie', 'set');
-  return { name: login.name, admin: login.admin };
-}
-
-/**
- * @param {string} key
- * @returns {Promise<Caller>}
- */
-export async function signInWithKey(key) {
-  const caller = await call('GET', 'me', { key });
-  tabStorage.set('key', key);
-  return caller;
-}
-
-/** @returns {Promise<Caller | null>} Whoever signed in earlier, if that still holds. */
-export async function resumeSession() {
-  try {
-    return tabStorage.get('key') || preferences.get('cookie') ? await call('GET', 'me') : null;
-  } catch (error) {
-    if (error instanceof ApiError && [401, 403].includes(error.status)) {
-      forgetSession();
-      return null;
-    }
-    throw error;
-  }
-}
-
-export function forgetSession() {
-  if (!tabStorage.get('key')) {
-    preferences.set('cookie', '');
-  }
-  tabStorage.set('key', '');
-}
-
-export async function signOut() {
-  if (!tabStorage.get('key')) {
-    await call('POST', 'logout');
-  }
-  forgetSession();
-}
+/** @param {unknown} error Of a call. Anything but a 404 is thrown again. */
+export const nullIfMissing = (error) =>
+  error instanceof ApiError && error.status === 404 ? null : Promise.reject(error);

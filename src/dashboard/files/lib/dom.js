@@ -52,6 +52,14 @@ export function outsideLink(url, text = url) {
 }
 
 /**
+ * A destination that is a path lies on the short URL's site, which need not be the dashboard's.
+ * @param {{ url: string, short_url: string }} link
+ */
+export function destinationLink({ url, short_url: from }) {
+  return outsideLink(url.startsWith('/') ? from.replace(/^(\w+:\/\/[^/?]*).*/, '$1') + url : url, url);
+}
+
+/**
  * @param {Blob} blob
  * @param {string} name
  */

@@ -18,9 +18,12 @@ export function formatBytes(bytes) {
   return `${(bytes / 1024 ** power).toLocaleString(locale(), { maximumFractionDigits: 1 })} ${units[power]}`;
 }
 
-/** @param {string} time */
-export const formatTime = (time) =>
-  new Date(time).toLocaleString(locale(), { dateStyle: 'medium', timeStyle: 'short' });
+/**
+ * @param {string} time
+ * @param {string} [timeZone] By default the browser's.
+ */
+export const formatTime = (time, timeZone) =>
+  new Date(time).toLocaleString(locale(), { dateStyle: 'medium', timeStyle: 'short', timeZone });
 
 /**
  * The date, with the time as a tooltip.

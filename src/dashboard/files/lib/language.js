@@ -30,3 +30,10 @@ export function t(phrase, values = {}) {
  * @param {string} word
  */
 export const translateWord = (phrases, word) => (Object.hasOwn(phrases, word) ? t(phrases[word]) : word);
+
+/**
+ * For a `select`.
+ * @param {Record<string, Phrase>} phrases By value.
+ * @returns {[string, string][]}
+ */
+export const translatedChoices = (phrases) => Object.entries(phrases).map(([value, phrase]) => [value, t(phrase)]);

@@ -1,132 +1,97 @@
 // Making links, and finding them again.
-import { addressOf, updateAddress } from '../lib/address.js';
-import { call, path } from '../lib/api.js';
-import { fill, h, outsideLink } from '../lib/dom.js';
-import { dateElement, formatCompact, formatNumber, shortName } from '../lib/format.js';
+import { addressOf, currentAddress, updateAddress } from '../lib/address.js';
+import { h } from '../lib/dom.js';
 import { icon } from '../lib/icons.js';
 import { t } from '../lib/language.js';
-import { button, pageHeading } from '../parts/controls.js';
-import { emptyState, keepingFocus } from '../parts/feedback.js';
-import { field, input, verbatim } from '../parts/form.js';
-import { linkBadges, linkButtons } from '../parts/link_actions.js';
+import { mayChange } from '../links/actions.js';
+import { linkSource } from '../links/requests.js';
+import { linkRow } from '../links/row.js';
+import { selection } from '../links/selection.js';
+import { shortener } from '../links/shortener.js';
+import { backLink, button, pageHeading, segmented } from '../parts/controls.js';
+import { emptyState } from '../parts/feedback.js';
+import { field, input, select, verbatim } from '../parts/form.js';
 import { pagedPart } from '../parts/paging.js';
-import { shortener } from '../parts/shortener.js';
 
 const typingPause = 250;
 
-/**
- * @param {Link} link
- * @param {Caller} caller
- */
-function linkSummary(link, caller) {
-  /**
-   * @param {string} filter
-   * @param {string} value
-   * @param {string} mark
-   */
-  const chip = (filter, value, mark) =>
-    h('a', { class: `chip ${filter}`, href: addressOf('links', { [filter]: value }), title: value }, mark, value);
-  const name = h('a', { href: addressOf('link', { code: link.code }) }, shortName(link));
-  return h(
-    'div',
-    { class: 'summary' },
-    h('div', { class: 'name' }, name, linkBadges(link), link.title && h('span', { class: 'title' }, link.title)),
-    h('div', { class: 'destination' }, outsideLink(link.url)),
-    h(
-      'div',
-      { class: 'labels' },
-      dateElement(link.created_at),
-      link.owner && link.owner !== caller.name && chip('owner', link.owner, '@'),
-      link.campaign && chip('campaign', link.campaign, ''),
-      link.tags.map((tag) => chip('tag', tag, '#')),
-    ),
-  );
-}
-
-/**
- * @param {Link} first
- * @param {Caller} caller
- * @param {() => void} ondelete
- */
-function linkRow(first, caller, ondelete) {
-  const row = h('li');
-  /** @param {Link} link */
-  function draw(link) {
-    const label = link.clicks === 1 ? t('1 click') : t('{count} clicks', { count: formatNumber(link.clicks) });
-    const href = addressOf('link', { code: link.code });
-    const clicks = h(
-      'a',
-      { class: 'clicks', href, title: label, 'aria-label': label },
-      icon('chart'),
-      formatCompact(link.clicks),
-    );
-    keepingFocus(row, () => fill(row, linkSummary(link, caller), clicks, linkButtons(link, draw, ondelete)));
-  }
-  draw(first);
-  return row;
-}
-
-/**
- * A pasted short link is searched for by its code. Any link shows how short links start.
- * @param {string} text
- * @param {AbortSignal} signal
- */
-async function codeOrText(text, signal) {
-  /** @type {Link | undefined} */
-  const sample = text.includes('/')
-    ? (await call('GET', 'links', { query: { limit: 1 }, signal })).links[0]
-    : undefined;
-  const base = sample && shortName(sample).slice(0, -sample.code.length);
-  const pasted = shortName({ short_url: text });
-  return base && pasted.startsWith(base) ? pasted.slice(base.length) : text;
-}
-
-/** Makes the function that fetches pages of links. */
-function linkSource() {
-  let pinnedCode = '';
-
-  /**
-   * @param {Record<string, string>} filter
-   * @param {{ cursor: string, limit: number }} page
-   * @param {AbortSignal} signal
-   * @returns {Promise<[Link[], string | null]>}
-   */
-  return async (filter, page, signal) => {
-    const q = await codeOrText(filter.q, signal);
-    /** @type {{ links: Link[], next_cursor: string | null }} */
-    const { links, next_cursor: next } = await call('GET', 'links', { query: { ...filter, ...page, q }, signal });
-    if (page.cursor) {
-      return [links.filter((link) => link.code !== pinnedCode), next];
-    }
-    // Where the search will take more calls, a link with exactly this code need not wait for them.
-    const isSlow = next && links.length < page.limit && q && !filter.tag && !filter.campaign && !filter.owner;
-    /** @type {Link | null} */
-    const exact = isSlow ? await call('GET', path`links/${q}`, { signal }).catch(() => null) : null;
-    pinnedCode = exact?.code ?? '';
-    return [[...(exact?.code ? [exact] : []), ...links.filter((link) => link.code !== pinnedCode)], next];
-  };
-}
-
 const fetchLinks = linkSource();
 
+/** The list as it was last shown: its filters are in the address, and its page is in the state. */
+let lastView = { whose: '', address: '', state: null };
+
+/** @param {Caller} caller */
+const listOf = (caller) => `${caller.name} ${addressOf('links')}`;
+
+/** @param {Caller} caller */
+const viewOf = (caller) =>
+  lastView.whose === listOf(caller) ? lastView : { address: addressOf('links'), state: null };
+
+/** @param {Caller} caller */
+export function returnToLinks(caller) {
+  const { address, state } = viewOf(caller);
+  location.replace(address);
+  history.replaceState(state, '');
+}
+
+/** @param {Caller} caller */
+export function backToLinks(caller) {
+  const { address, state } = viewOf(caller);
+  const link = backLink(address, t('Links'));
+  link.addEventListener('click', (event) => {
+    if (!event.ctrlKey && !event.metaKey && !event.shiftKey) {
+      event.preventDefault();
+      location.assign(address);
+      history.replaceState(state, '');
+    }
+  });
+  return link;
+}
+
+/** @param {string} [chosen] */
+function orderPicker(chosen) {
+  /** @type {[string, string][]} */
+  const orders = [
+    ['', t('Newest first')],
+    ['oldest', t('Oldest first')],
+    ['clicks', t('Most clicks first')],
+  ];
+  const picker = select('sort', orders, chosen);
+  picker.setAttribute('aria-label', t('Sort'));
+  return picker;
+}
+
 /** @param {PageContext} context */
-export function linksPage({ caller, query, signal }) {
+export function linksPage(context) {
+  const { caller, query, signal } = context;
   const labels = {
     q: t('Search links'),
     tag: t('Tag'),
     campaign: t('Campaign'),
-    ...(caller.admin && { owner: t('Owner') }),
+    channel: t('Channel'),
+    ...((caller.admin || caller.teams.length > 0 || query.owner) && { owner: t('Owner') }),
   };
   const inputs = Object.entries(labels).map(([name, label]) =>
     input(name, { ...verbatim, type: 'search', placeholder: label, value: query[name] }),
   );
-  const filter = () => Object.fromEntries(inputs.map(({ name, value }) => [name, value.trim()]));
+  const order = orderPicker(query.sort);
+  let deleted = query.deleted ? 'true' : '';
+  const chosen = selection(caller);
+  const readFilter = () => ({
+    ...Object.fromEntries(inputs.map(({ name, value }) => [name, value.trim()])),
+    sort: deleted ? '' : order.value,
+    deleted,
+  });
+  let filter = readFilter();
 
   let timer = 0;
   signal.addEventListener('abort', () => clearTimeout(timer));
   function applyFilter() {
     clearTimeout(timer);
-    updateAddress(filter());
+    filter = readFilter();
+    order.hidden = Boolean(deleted);
+    chosen.clear();
+    updateAddress(filter);
     list.restart();
   }
   function clearFilter() {
@@ -138,26 +103,49 @@ export function linksPage({ caller, query, signal }) {
     timer = setTimeout(applyFilter, typingPause);
   }
 
+  /** @param {Link[]} links */
+  function draw(links) {
+    const boxes = chosen.boxesFor(links.filter((link) => !deleted && mayChange(link, caller)));
+    const rows = links.map((link) => linkRow(link, caller, boxes.get(link)));
+    return h('ul', { class: 'card links' }, rows);
+  }
+
+  function empty() {
+    chosen.boxesFor([]);
+    if (inputs.some(({ value }) => value.trim())) {
+      const clear = button(t('Clear the filters'), clearFilter);
+      return emptyState('search', t('No link matches'), t('Tags and campaigns must match in full.'), clear);
+    }
+    return deleted
+      ? emptyState('trash', t('No deleted links'), t('A link that you delete can be brought back from here.'))
+      : emptyState('link', t('No links yet'), t('Paste a URL above and press Enter.'));
+  }
+
   const list = pagedPart(signal, {
-    fetch: (page, fetching) => fetchLinks(filter(), page, fetching),
-    draw: (links) =>
-      h(
-        'ul',
-        { class: 'card links' },
-        links.map((link) => linkRow(link, caller, () => list.reload())),
-      ),
-    empty: () =>
-      Object.values(filter()).some(Boolean)
-        ? emptyState(
-            'search',
-            t('No link matches'),
-            t('Tags and campaigns must match in full.'),
-            button(t('Clear the filters'), clearFilter),
-          )
-        : emptyState('link', t('No links yet'), t('Paste a URL above and press Enter.')),
+    live: true,
+    fetch(page, fetching) {
+      if (currentAddress().page === 'links') {
+        lastView = { whose: listOf(caller), address: location.hash || addressOf('links'), state: history.state };
+      }
+      return fetchLinks(filter, page, fetching);
+    },
+    draw,
+    empty,
   });
 
+  const kinds = segmented(t('Show'), { '': t('Existing'), 'true': t('Deleted links') }, deleted, (kind) => {
+    deleted = kind;
+    applyFilter();
+  });
+  order.hidden = Boolean(deleted);
+  order.addEventListener('change', applyFilter);
   const fields = inputs.map((control) => field(control.placeholder, control));
-  const filters = h('div', { class: 'filters', role: 'search', oninput }, icon('search'), fields);
-  return [pageHeading(t('Links')), shortener(() => signal.aborted || clearFilter()), filters, list.element];
+  return [
+    pageHeading(t('Links')),
+    caller.scope !== 'read' && shortener(context, clearFilter),
+    h('div', { class: 'filters', role: 'search', oninput }, icon('search'), fields),
+    h('div', { class: 'list-tools' }, chosen.all, order, kinds),
+    list.element,
+    chosen.bar,
+  ];
 }

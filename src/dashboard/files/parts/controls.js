@@ -5,21 +5,53 @@ import { icon } from '../lib/icons.js';
 /** @import { Child } from '../lib/dom.js' */
 /** @import { IconName } from '../lib/icons.js' */
 
+// The second click of a double click would hit whatever the first has put there, such as Enable after Disable.
+addEventListener(
+  'click',
+  (event) => {
+    if (event.detail > 1 && event.target instanceof Element && event.target.closest('button:not(.pager *)')) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  true,
+);
+
+/**
+ * Ignores calls while an earlier one is under way.
+ * @param {() => unknown} action
+ */
+function oneAtATime(action) {
+  let isRunning = false;
+  return async () => {
+    if (!isRunning) {
+      isRunning = true;
+      try {
+        await action();
+      } finally {
+        isRunning = false;
+      }
+    }
+  };
+}
+
 /**
  * @param {string} label
- * @param {() => unknown} onclick
+ * @param {() => unknown} action
  * @param {{ icon?: IconName, kind?: 'primary' | 'danger' | 'quiet' }} [look]
  */
-export function button(label, onclick, look = {}) {
+export function button(label, action, look = {}) {
+  const onclick = oneAtATime(action);
   return h('button', { type: 'button', class: look.kind, onclick }, look.icon && icon(look.icon), label);
 }
 
 /**
  * @param {IconName} name
  * @param {string} label For the tooltip and for screen readers.
- * @param {() => unknown} onclick
+ * @param {() => unknown} action
  */
-export function iconButton(name, label, onclick) {
+export function iconButton(name, label, action) {
+  const onclick = oneAtATime(action);
   return h('button', { type: 'button', class: 'quiet square', title: label, 'aria-label': label, onclick }, icon(name));
 }
 

@@ -1,7 +1,11 @@
-// Labelled inputs, and forms that show a refusal beside the input at fault.
+// Labelled inputs, and forms that keep what is typed and show a refusal beside the input at fault.
+import { currentAddress } from '../lib/address.js';
 import { ApiError } from '../lib/api.js';
-import { fill, h, uniqueId } from '../lib/dom.js';
-import { describeError } from './feedback.js';
+import { h, uniqueId } from '../lib/dom.js';
+import { draftOf } from '../lib/drafts.js';
+import { t } from '../lib/language.js';
+import { sayReason } from '../lib/reasons.js';
+import { describeError, toast } from './feedback.js';
 
 /** @import { Attributes, Child } from '../lib/dom.js' */
 
@@ -75,36 +79,117 @@ function unfold(control) {
 }
 
 /**
- * @param {HTMLFormElement} element
- * @param {HTMLElement} complaint
- * @param {unknown} error
+ * The input that the API calls `name`. For a part of a field that has none, such as `tags[2]`, the field's.
+ * @param {Element} container
+ * @param {string} name
+ * @returns {HTMLInputElement | null}
  */
-function showRefusal(element, complaint, error) {
-  fill(complaint, describeError(error));
-  const name = error instanceof ApiError ? error.field : '';
-  const control = name && element.querySelector(`[name="${CSS.escape(name)}"]`);
-  const place = control ? control.closest('.field, .line') : null;
-  if (control instanceof HTMLElement && place) {
-    unfold(control);
-    place.append(complaint);
-    control.setAttribute('aria-invalid', 'true');
-    control.setAttribute('aria-errormessage', complaint.id);
-    control.focus();
-  } else {
-    element.insertBefore(complaint, element.querySelector(':scope > .actions'));
-    complaint.scrollIntoView({ block: 'nearest' });
+function controlFor(container, name) {
+  if (!name) {
+    return null;
   }
+  const whole = name.replace(/(^|[.[])[^.[]*$/, '');
+  return container.querySelector(`[name="${CSS.escape(name)}"]`) ?? controlFor(container, whole);
+}
+
+/** @param {Element} container */
+const labelsIn = (container) => (/** @type {string} */ name) => {
+  const control = controlFor(container, name);
+  // Not `labels`, which is empty once a dialog has closed.
+  const label = control?.closest('label') ?? control?.parentElement?.querySelector(':scope > label');
+  return label?.textContent ?? control?.getAttribute('aria-label') ?? '';
+};
+
+/**
+ * Puts a remark beside a control, or else above the form's buttons. It stays until the next submission.
+ * @param {HTMLFormElement} element
+ * @param {Element | null} control
+ * @param {'complaint' | 'caution'} kind
+ * @param {string} text
+ */
+function remark(element, control, kind, text) {
+  const note = h('p', { class: `remark ${kind}`, role: 'alert', id: uniqueId() }, text);
+  const place = control?.closest('.field, .line, fieldset');
+  if (place) {
+    unfold(place);
+    place.append(note);
+  } else {
+    element.insertBefore(note, element.querySelector(':scope > .actions'));
+  }
+  return note;
 }
 
 /**
- * It takes one submission at a time, and keeps what was typed when `submit` fails.
+ * @param {HTMLFormElement} element
+ * @param {unknown} error
+ */
+function showRefusal(element, error) {
+  const text = describeError(error, labelsIn(element));
+  if (!element.isConnected || element.closest('dialog:not([open])')) {
+    // The sign-in page explains itself.
+    if (!(error instanceof ApiError && error.status === 401)) {
+      toast(t('This was not saved. {cause}', { cause: text }), 'bad');
+    }
+    return;
+  }
+  const control = controlFor(element, error instanceof ApiError ? error.field : '');
+  const complaint = remark(element, control, 'complaint', text);
+  control?.setAttribute('aria-invalid', 'true');
+  control?.setAttribute('aria-errormessage', complaint.id);
+  control?.focus();
+  complaint.scrollIntoView({ block: 'nearest' });
+}
+
+/**
+ * @param {Element} container The form that was sent, for its labels.
+ * @param {Warning} warning
+ */
+export const describeWarning = (container, warning) =>
+  sayReason({ ...warning, reason: warning.warning }, labelsIn(container));
+
+/**
+ * @param {HTMLFormElement} element
+ * @param {Warning[]} warnings
+ */
+export function showWarnings(element, warnings) {
+  for (const warning of warnings) {
+    remark(element, controlFor(element, warning.field), 'caution', describeWarning(element, warning));
+  }
+  element.querySelector('.caution')?.scrollIntoView({ block: 'center' });
+}
+
+/**
+ * @param {HTMLFormElement} element
+ * @param {{ control: Element, stored: string, hasCrossed: boolean, isMerged: boolean }[]} restored
+ */
+function showRestored(element, restored) {
+  for (const { control, stored, hasCrossed, isMerged } of restored) {
+    unfold(control);
+    if (hasCrossed) {
+      const text = isMerged
+        ? t('Someone else has changed this too. It now holds both their change and yours.')
+        : t('Someone else has changed this to “{value}”. Saving replaces that.', { value: stored });
+      remark(element, control, 'caution', text);
+    }
+  }
+}
+
+/** What `submit` returns if the form is likely to be sent again as it is. Its draft then stays. */
+export const keepDraft = Symbol();
+
+/**
+ * It takes one submission at a time. What is typed comes back with the form, until `submit` has succeeded. An
+ * AbortError from it is not shown.
+ * @param {string} key Names the form's draft. Empty to keep none.
  * @param {(values: Values) => Promise<unknown>} submit
  * @param {Child[]} content
  */
-export function form(submit, ...content) {
-  const complaint = h('p', { class: 'complaint', role: 'alert', id: uniqueId() });
+export function draftedForm(key, submit, ...content) {
   const element = h('form', { onsubmit }, ...content);
   element.addEventListener('invalid', (event) => unfold(/** @type {Element} */ (event.target)), true);
+  const draft = draftOf(element, key);
+  showRestored(element, draft.restore());
+  draft.save();
 
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
@@ -112,16 +197,39 @@ export function form(submit, ...content) {
     if (element.hasAttribute('aria-busy')) {
       return;
     }
-    complaint.remove();
+    element.querySelectorAll('.remark').forEach((note) => note.remove());
     element.querySelector('[aria-invalid]')?.removeAttribute('aria-invalid');
     element.setAttribute('aria-busy', 'true');
+    const sent = draft.read();
     try {
-      await submit(valuesIn(element));
+      if ((await submit(valuesIn(element))) !== keepDraft) {
+        draft.save(sent);
+      }
     } catch (error) {
-      showRefusal(element, complaint, error);
+      if (!(error instanceof DOMException && error.name === 'AbortError')) {
+        showRefusal(element, error);
+      }
     }
     element.removeAttribute('aria-busy');
   }
 
-  return element;
+  return { element, draft };
 }
+
+/**
+ * Tells a form from all others, in any language: by the page, the page's subject, and the form's first inputs.
+ * @param {Child[]} content
+ */
+export function draftKey(content) {
+  const { page, query } = currentAddress();
+  const parts = content.flat().filter((part) => part instanceof Element);
+  const names = parts.map((part) => part.querySelector('[name]')?.getAttribute('name'));
+  return [page, query.name, query.code, query.id, ...names].filter(Boolean).join(' ');
+}
+
+/**
+ * A form on a page.
+ * @param {(values: Values) => Promise<unknown>} submit
+ * @param {Child[]} content
+ */
+export const form = (submit, ...content) => draftedForm(draftKey(content), submit, ...content).element;

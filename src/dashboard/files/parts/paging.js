@@ -2,7 +2,7 @@
 import { h } from '../lib/dom.js';
 import { t } from '../lib/language.js';
 import { button } from './controls.js';
-import { emptyState, loadedPart, loadingState } from './feedback.js';
+import { emptyState, livePart, loadedPart, loadingState } from './feedback.js';
 
 /** @import { Child } from '../lib/dom.js' */
 
@@ -19,15 +19,17 @@ const mostCalls = 20;
  *   Gives items and the next cursor.
  * @param {(items: Item[]) => Child} list.draw
  * @param {() => Child} list.empty
+ * @param {string} [list.name] Tells it from another list on the same page.
+ * @param {boolean} [list.live] Whether it stays current.
  */
-export function pagedPart(pageSignal, { fetch, draw, empty }) {
+export function pagedPart(pageSignal, { fetch, draw, empty, name = 'cursors', live }) {
   /** @type {string[]} Where each page starts, from the second to the one that is shown. */
-  let cursors = history.state?.cursors ?? [];
+  let cursors = history.state?.[name] ?? [];
 
   /** @param {string[]} next */
   function turnTo(next) {
     cursors = next;
-    history.replaceState({ cursors }, '');
+    history.replaceState({ ...history.state, [name]: cursors }, '');
     return part.reload();
   }
 
@@ -51,7 +53,6 @@ export function pagedPart(pageSignal, { fetch, draw, empty }) {
   /**
    * @param {AbortSignal} signal
    * @param {(interim: Child) => void} show
-   * @returns {Promise<Child>}
    */
   async function load(signal, show) {
     /** @type {Item[]} */
@@ -66,6 +67,11 @@ export function pagedPart(pageSignal, { fetch, draw, empty }) {
       items.push(...more);
       cursor = next;
     }
+    return { items, cursor };
+  }
+
+  /** @param {{ items: Item[], cursor: string | null }} page */
+  function drawPage({ items, cursor }) {
     if (items.length > 0) {
       return h('div', {}, draw(items), pager(cursor));
     }
@@ -78,6 +84,8 @@ export function pagedPart(pageSignal, { fetch, draw, empty }) {
     return h('div', {}, emptyState('search', t('Nothing on this page'), advice), pager(cursor));
   }
 
-  const part = loadedPart(pageSignal, load);
+  const part = live
+    ? livePart(pageSignal, load, drawPage)
+    : loadedPart(pageSignal, (signal, show) => load(signal, show).then(drawPage));
   return { ...part, restart: () => turnTo([]) };
 }

@@ -1,12 +1,13 @@
-// The navigation, which folds into a menu on a phone, and the choice of language and theme.
-import { addressOf } from '../lib/address.js';
+// The navigation, which folds into a menu on a phone, and the choice of domain, language and theme.
+import { addressOf, currentAddress } from '../lib/address.js';
 import { h } from '../lib/dom.js';
 import { icon } from '../lib/icons.js';
 import { language, t } from '../lib/language.js';
+import { session } from '../lib/session.js';
 import { preferences } from '../lib/storage.js';
 import { applyTheme } from '../lib/theme.js';
 import { button, iconButton } from './controls.js';
-import { select } from './form.js';
+import { field, select } from './form.js';
 
 export function brand() {
   const logo = h('img', { src: new URL('../icon.svg', import.meta.url).href, alt: '', width: 28, height: 28 });
@@ -44,6 +45,25 @@ export function preferencePickers() {
   return h('div', { class: 'preferences' }, languages, themes);
 }
 
+/** @type {Record<string, string | undefined>} The list to which a page about one thing belongs. */
+const sections = { link: 'links', user: 'users', team: 'teams', webhook: 'webhooks' };
+
+/** @param {string} page Where to go on the other domain. */
+function domainPicker(page) {
+  const { namespace = '' } = currentAddress().query;
+  /** @type {[string, string][]} */
+  const choices = session.domains.map((domain) => [
+    domain.default && domain.namespace !== namespace ? '' : domain.namespace,
+    domain.base_url.replace(/^https?:\/\/|\/$/g, ''),
+  ]);
+  if (namespace && !choices.some(([value]) => value === namespace)) {
+    choices.push([namespace, namespace]);
+  }
+  const picker = select('namespace', choices, namespace);
+  picker.addEventListener('change', () => location.assign(addressOf(page, { namespace: picker.value })));
+  return choices.length > 1 && h('div', { class: 'domain' }, field(t('Domain'), picker));
+}
+
 /**
  * @param {Caller} caller
  * @param {string} shown The page's name.
@@ -51,7 +71,8 @@ export function preferencePickers() {
  * @param {() => unknown} signOut
  */
 export function sidebar(caller, shown, main, signOut) {
-  const section = shown === 'link' || shown === 'user' ? `${shown}s` : shown;
+  const section = sections[shown] ?? shown;
+  const reachesAccounts = caller.scope === 'all' || caller.scope === 'read';
 
   /**
    * @param {string} page
@@ -77,23 +98,32 @@ export function sidebar(caller, shown, main, signOut) {
     {},
     item('links', 'link', t('Links')),
     item('overview', 'chart', t('Overview')),
+    item('campaigns', 'flag', t('Campaigns')),
+    item('sheets', 'sheet', t('Sheets')),
     item('transfer', 'transfer', t('Import and export')),
-    item('account', 'key', t('My account')),
-    caller.admin && [
-      h('p', {}, t('Administration')),
-      item('users', 'users', t('Users')),
-      item('blocks', 'block', t('Blocks')),
-      item('node', 'node', t('This node')),
-    ],
+    reachesAccounts && [item('teams', 'team', t('Teams')), item('account', 'key', t('My account'))],
+    caller.admin &&
+      reachesAccounts && [
+        h('p', {}, t('Administration')),
+        item('users', 'users', t('Users')),
+        item('blocks', 'block', t('Blocks')),
+        item('events', 'journal', t('Events')),
+        item('webhooks', 'send', t('Webhooks')),
+        item('backup', 'download', t('Backup')),
+        item('fleet', 'fleet', t('Fleet')),
+        item('node', 'node', t('This node')),
+      ],
   );
   const who = h(
     'div',
     { class: 'who' },
     h('span', { title: caller.name }, caller.name),
-    iconButton('leave', t('Sign out'), signOut),
+    caller.signed_in_with === 'single_sign_on'
+      ? h('small', { title: t('To sign out, end your session at the provider.') }, t('Single sign-on'))
+      : iconButton('leave', t('Sign out'), signOut),
   );
   const skip = button(t('Skip to the content'), () => main.focus());
   skip.classList.add('skip');
   const drawer = h('div', { class: 'drawer' }, navigation, preferencePickers(), who);
-  return h('header', { class: 'sidebar' }, skip, brand(), menu, drawer);
+  return h('header', { class: 'sidebar' }, skip, brand(), domainPicker(section), menu, drawer);
 }

@@ -122,14 +122,15 @@ sub run_block ($block) {
         my @requests = ref $requests ? @{$requests} : $requests;
         die $block->name . ": Test::Nginx looks for error_log after each request; send one\n" if @requests > 1 && defined $block->error_log;
         check_response( $block, $_, $requests[$_] ) for keys @requests;
-        $nginx->stop('QUIT');
+        is( $nginx->stop('QUIT'), 0, $block->name . ' - nginx stops cleanly' );
     }
     check_log( $block, read_file("$root/logs/error.log") );
     return;
 }
 
 sub run_tests () {
-    run_block($_) for blocks();
+    my @blocks = blocks() or die "$0 has no blocks\n";
+    run_block($_) for @blocks;
     return;
 }
 

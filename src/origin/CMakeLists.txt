@@ -1,0 +1,1 @@
+add_layer(origin USES cache runtime store LIBRARIES curl)
