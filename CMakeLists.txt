@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ngx_shortlink VERSION 1.0.0 LANGUAGES C CXX)
+project(ngx_shortlink VERSION 2.0.0 LANGUAGES C CXX)
 
 set(NGINX_SOURCE_DIR /usr/share/nginx/src CACHE PATH "nginx's source tree, or nginx-dev's headers")
 set(NGINX_BUILD_DIR "" CACHE PATH "The objs folder of a configured nginx; without it, one is configured here")

@@ -68,6 +68,8 @@ std::string spool_seed() {
     click.language = "en-US";
     buffer.add(click);
     click.logged = true;
+    click.destination = "https://example.com/hidden";
+    click.hides_destination = true;
     buffer.add(click);
     buffer.add_use(7, from_unix(1'700'000'001));
     return std::string(memory->entries());

@@ -127,7 +127,8 @@ ClickBuffer::KnownAgent ClickBuffer::note_agent(EntryWriter& writer, std::string
         .text(click.campaign, spooled_size::label)
         .text(click.channel, spooled_size::label);
     writer.text(click.country, 64).text(click.language, 64);
-    writer.text(referrer_host(click.referrer), 320).text(click.destination, spooled_size::url);
+    writer.text(referrer_host(click.referrer), 320)
+        .text(click.hides_destination ? std::string_view() : click.destination, spooled_size::url);
     if (!click.tags.empty()) {
         writer.entry(ClickEntry::context_tags).text(click.tags, spooled_size::tags);
     }
@@ -139,11 +140,16 @@ ClickBuffer::KnownAgent ClickBuffer::note_agent(EntryWriter& writer, std::string
             writer.text(click.*dimension.from_click, spooled_size::header);
         }
     }
+    // The buffer is a file, so a hidden destination must not stand in it even for a moment.
+    const std::string_view hidden = click.hides_destination ? click.destination.substr(0, spooled_size::url) : "";
+    const std::uint64_t seed = hidden.empty() ? seed_ : XXH3_64bits_withSeed(hidden.data(), hidden.size(), seed_);
     const std::uint64_t next = contexts_.count;
     const std::uint64_t number =
-        contexts_.number_of(XXH3_64bits_withSeed(start, static_cast<std::size_t>(writer.at - start), seed_));
+        contexts_.number_of(XXH3_64bits_withSeed(start, static_cast<std::size_t>(writer.at - start), seed));
     if (number != next) {
         writer.at = start;
+    } else if (!hidden.empty()) {
+        writer.entry(ClickEntry::hidden_destination).text(pad_.apply(hidden), hidden.size());
     }
     return number;
 }

@@ -35,6 +35,8 @@ enum class ClickEntry : std::uint8_t {
     // Link key, agent's number, context's number, visitor's encrypted hash, link's stamp, microseconds.
     click = 11,
     logged_click = 12,  // The same, and then address, Referer, Accept-Language, Accept.
+    // The encrypted destination of the context just before, after its other entries.
+    hidden_destination = 13,
 };
 
 // The most bytes that an entry keeps of each kind of text.
@@ -69,7 +71,7 @@ class ClickBuffer {
 public:
     ClickBuffer(ClickMemory& memory, const VisitorSeal& seal);
 
-    // None of these allocates, but for a logged referrer that holds a secret. Call them only while has_room() is true.
+    // None of these allocates, but for a secret in a referrer or a destination. Call them only while has_room().
     void add(const Click& click);
     void add_use(std::int64_t key_id, Time time);
     // A key that the buffer has already is left out.

@@ -28,6 +28,16 @@ void VisitorPad::refill() {
     }
 }
 
+std::string VisitorPad::apply(std::string_view text) {
+    std::string result(text);
+    std::uint64_t pad = 0;
+    for (std::size_t i = 0; i < result.size(); ++i) {
+        pad = i % sizeof pad == 0 ? apply(std::uint64_t{0}) : pad >> 8U;
+        result[i] = static_cast<char>(static_cast<unsigned char>(result[i]) ^ pad);
+    }
+    return result;
+}
+
 VisitorSeal::VisitorSeal() { randombytes_buf(key_.data(), key_.size()); }
 
 bool VisitorSeal::address_to(std::string_view public_key) {

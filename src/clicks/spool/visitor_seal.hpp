@@ -1,4 +1,4 @@
-// Keeps the hashes of visitors in the spool from anyone who does not have the store's secret.
+// Keeps visitors' hashes and protected destinations in the spool from anyone who does not have the store's secret.
 //
 // An address has so few bits that its plain hash gives it away. So a worker encrypts the hashes with a random key, and
 // seals that key to the store's public one. Nothing on the node's disk opens the seal, and an edge needs no secret.
@@ -28,6 +28,9 @@ public:
         }
         return hash ^ pads_[used_++ % pads_.size()];
     }
+
+    // The same for a text, which takes as much of the stream as the hashes that would hold it.
+    std::string apply(std::string_view text);
 
     std::uint64_t nonce() const { return nonce_; }
 

@@ -119,8 +119,9 @@ private:
         if (pad_) {
             return false;
         }
-        const PadKey key = batch_.opener_.open(in_.text()).value_or(PadKey());
-        pad_.emplace(key, in_.number());
+        const std::optional<PadKey> key = batch_.opener_.open(in_.text());
+        is_seal_open_ = key.has_value();
+        pad_.emplace(key.value_or(PadKey()), in_.number());
         return true;
     }
 
@@ -196,6 +197,10 @@ private:
                 click.*dimensions[number].from_click = value;
             }
         }
+        if (pad_ && next_is(ClickEntry::hidden_destination)) {
+            revealed_ = pad_->apply(read_text(spooled_size::url));
+            click.destination = is_seal_open_ ? revealed_ : std::string_view();
+        }
         return click;
     }
 
@@ -263,6 +268,8 @@ private:
     std::int64_t next_id_;
     Time time_{};
     std::optional<VisitorPad> pad_;
+    bool is_seal_open_ = false;
+    std::string revealed_;  // The latest hidden destination.
     std::optional<std::uint32_t> visit_trait_;
     std::vector<FileAgent> agents_;
     std::vector<FileContext> contexts_;

@@ -30,6 +30,7 @@ struct Click {
     AddressMode address_mode = AddressMode::masked;
     std::uint32_t stamp = 0;  // These two are as in core/link/record.hpp.
     std::string_view tags{};
+    bool hides_destination = false;  // Only the store may read it, so it is spooled under the seal.
 };
 
 // What is read from a click's User-Agent. A bot has no browser, system or device.

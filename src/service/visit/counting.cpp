@@ -19,9 +19,10 @@ Click click_of(const Visit& visit, PreciseTime now, bool is_on_edge) {
     click.tags = record.tags;
     click.campaign = record.campaign;
     click.channel = channel_of(visit);
-    // An edge's disk never holds the destination of a protected link.
-    const bool is_secret = is_on_edge && (record.has_password || !record.viewers.empty());
-    click.destination = record.rules.empty() || is_secret ? std::string_view() : visit.destination;
+    if (!record.rules.empty()) {
+        click.destination = visit.destination;
+        click.hides_destination = is_on_edge && (record.has_password || !record.viewers.empty());
+    }
     click.country = request.setting(Setting::country);
     click.address = request.address;
     click.user_agent = request.header("user-agent");

@@ -67,11 +67,12 @@ sub check_protection ( $centre, $edge ) {
 
     my $ruled = link_of( $centre, $ann, password => 'open-sesame', rules => [ { split => [ { weight => 1, url => $hidden } ] } ] );
     my $held  = hold_uploads($edge);
-    is enter( $edge, $ruled, 'open-sesame' ), $hidden, 'rules apply behind a password';
+    is enter( $edge, $ruled, 'open-sesame', 'user-agent' => $AGENT{chrome} ), $hidden, 'rules apply behind a password';
     wait_until( 'the click in the spool', sub { grep { index( read_file($_), substr $ruled, 1 ) >= 0 } spool_files($edge) } );
     is_deeply [ grep { -f && index( eval { read_file($_) } // q{}, $hidden ) >= 0 } map { glob spool_folder($edge) . $_ } '/*', '/*/*' ], [],
         q{and no protected destination reaches the edge's disk};
     undef $held;
+    eventually_is sub { $centre->api( GET => "links$ruled/stats" )->{json}{destinations} }, [ { value => $hidden, clicks => 1 } ], 'yet the statistics name it';
 
     my $metered = link_of( $centre, add_key( $centre, 'bob', quota => { redirects => 3 } )->{key} );
     $centre->get($metered) for 1 .. 3;

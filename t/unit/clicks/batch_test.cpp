@@ -87,6 +87,23 @@ TEST(the_longest_clicks_fit_a_buffer_that_says_it_has_room) {
     EXPECT(count > 50 && spooled.memory->fill.load().size <= spooled.memory->bytes.size());
 }
 
+TEST(only_the_store_can_read_a_hidden_destination) {
+    unit::SpooledClicks spooled;
+    for (const std::string_view url : {"https://a.example/one", "https://a.example/another", "https://a.example/one"}) {
+        spooled.buffer->add({.time = batch_noon, .key = "default/a", .destination = url, .hides_destination = true});
+    }
+    EXPECT(!contains({spooled.memory->bytes.data(), spooled.memory->bytes.size()}, "a.example"));
+
+    const std::string_view both = "https://a.example/one 2;https://a.example/another 1;";
+    for (const auto& [secret, list] : {std::pair(unit::store_secret, both), {unit::store_secret + 1, ""}}) {
+        AgentParser agents;
+        ClickBatch batch(agents, secret);
+        ClickSet set;
+        EXPECT(batch.add("file", spooled.entries()) && set.unpack(batch.pack().parts.at(0)));
+        EXPECT_EQUAL(list_in(summarise(set, secret).links.at(0), Dimension::destination), list);
+    }
+}
+
 TEST(only_the_store_can_tell_that_two_clicks_have_one_visitor) {
     unit::SpooledClicks one;
     unit::SpooledClicks other;
