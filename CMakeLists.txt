@@ -23,6 +23,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${SHORTLINK_WERROR}>:-Werror>)
+# An update of a library may deprecate a call that has no successor in an older Debian. That must not stop a build.
+add_compile_options(-Wno-error=deprecated-declarations)
 # GCC 12 reports overlaps and bounds in std::string's own inlined code.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
 # In a unity build, GCC takes each source file for a header.

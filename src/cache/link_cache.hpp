@@ -30,7 +30,8 @@ struct Stamped {
 
 class LinkCache {
 public:
-    static constexpr std::size_t bucket_size = 16384;
+    // A line more than a power of two, or the heads of all buckets would compete for a few sets of the CPU's caches.
+    static constexpr std::size_t bucket_size = 16384 + 64;
 
     struct Usage {
         std::size_t links = 0;
