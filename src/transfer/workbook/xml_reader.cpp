@@ -97,12 +97,16 @@ void XmlReader::read_all() {
     }
 }
 
+// Debian 12's Expat lacks the successors of the two calls, which differ only where a long has 32 bits.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 XmlTag XmlReader::tag_of(std::string_view name, const char** attributes) const {
     const std::string_view local = without_prefix(name);
     const auto start = static_cast<std::size_t>(XML_GetCurrentByteIndex(parser_.get()));
     return {local, name.substr(0, name.size() - local.size()), attributes, start,
             start + static_cast<std::size_t>(XML_GetCurrentByteCount(parser_.get()))};
 }
+#pragma GCC diagnostic pop
 
 void XmlReader::fail(std::string_view cause) const {
     throw UnreadableSheet(concat("the workbook's part ", quote(part_.name()), " is damaged: ", cause));
