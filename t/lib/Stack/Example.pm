@@ -21,7 +21,7 @@ sub configuration ($self) {
         '/etc/shortlink'                       => $folder,
         '/var/lib/shortlink'                   => "$folder/data",
         '/var/log/nginx'                       => $folder,
-        'http {'                               => "http { $TEMP_PATHS" . ( $text =~ /access_log/ ? q{} : ' access_log off;' ),
+        'http {'                               => "http { $TEMP_PATHS" . ( $text =~ /^ ?access_log/m ? q{} : ' access_log off;' ),
         %asked,
     );
     my $any = join q{|}, map {quotemeta} sort { length $b <=> length $a } keys %changes;

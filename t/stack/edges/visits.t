@@ -72,7 +72,8 @@ sub check_protection ( $centre, $edge ) {
     is_deeply [ grep { -f && index( eval { read_file($_) } // q{}, $hidden ) >= 0 } map { glob spool_folder($edge) . $_ } '/*', '/*/*' ], [],
         q{and no protected destination reaches the edge's disk};
     undef $held;
-    eventually_is sub { $centre->api( GET => "links$ruled/stats" )->{json}{destinations} }, [ { value => $hidden, clicks => 1 } ], 'yet the statistics name it';
+    my $destinations = sub { join q{ }, map { @{$_}{qw(value clicks)} } @{ $centre->api( GET => "links$ruled/stats" )->{json}{destinations} } };
+    eventually_is $destinations, "$hidden 1", 'yet the statistics name it';
 
     my $metered = link_of( $centre, add_key( $centre, 'bob', quota => { redirects => 3 } )->{key} );
     $centre->get($metered) for 1 .. 3;
