@@ -87,6 +87,9 @@ sub common_parts ($store) {
     add_old_links( $store, 5000, 500 );
     $store->sql( q{UPDATE shortlink_links SET title = CASE SUBSTR(code, 2) % 2 WHEN 0 }
             . q{THEN 'big summer sale, our best offer of the year, start banbanban' ELSE 'new summer deal, the best offer of the week, tare' END} );
+
+    # The store's secret places the signatures' bits, and under some secrets a block passes by chance.
+    $store->sql('UPDATE shortlink_upload_head SET secret = 1');
     unlink glob $node->folder . '/shortlink_temp/search-*';
     await_signatures( $node->start );
     $node->stop;
