@@ -69,9 +69,10 @@ sub memory ($) {
     my $store = Stack::SQLite->start;
     my $node  = start_node( store => $store );
     $node->create( code => 'one' );
-    for ( 1 .. 3 ) {
+    for my $round ( 1 .. 12 ) {
         wrk( $node, scaled(4), 'distinct.lua', 'one' );
         settle( $node, redirects($node) - metric( $node, 'clicks_dropped_total' ), 600 );
+        next if $round % 4;
         report 'Peak memory, every referrer and user agent distinct', '%.0f MB after %d clicks', peak_megabytes($node), stored($node);
     }
     return;

@@ -7,6 +7,7 @@ use Fleet qw(await_log);
 use IO::Socket::INET;
 use Stack qw(wait_until);
 use Stack::Proxy;
+use Stack::Search qw(index_sql);
 use Time::HiRes qw(time);
 
 my $ROUNDS = 20;
@@ -89,6 +90,11 @@ sub compare_distances () {
     my $network = Stack::Proxy->start( to => $store, delay => 0.05 );
     my $far     = start_node( store => $network, http => 'shortlink_clicks off;' );
     wait_until( 'the distant store', sub { $far->get('/none')->{status} == 404 } );
+
+    # Or the nodes would still be at their search indexes.
+    for my $node ( $near, $far ) {
+        wait_until( 'the search index', sub { $node->api( GET => 'links?q=none' )->{success} && index_sql( $node, 'SELECT is_complete FROM progress' ) }, 300 );
+    }
     my $timed = stopwatch($far);
     my @hot   = splice @codes, 0, 200;
     report( 'A miss with 50 ms to the store and back', '%.1f ms', 1000 * median( map { $timed->( 302, "GET /$_" ) } @hot ) );
