@@ -16,7 +16,7 @@ sub list_at ($api) { return ctl( $node, { env => { %env, SHORTLINK_API => $api }
 
 is list_at("http://$_:$port/api/")->{status}, 0, "http://$_ is reached directly" for qw(127.0.0.1 localhost);
 for my $host (qw(127.0.0.1 127.1 LOCALHOST api.localhost [::ffff:127.0.0.1])) {
-    unlike list_at("https://$host:$port/api/")->{err}, qr/CONNECT|proxy|tunnel/, "so is https://$host";
+    unlike list_at("https://$host:$port/api/")->{err}, qr/(?<!TLS )CONNECT|proxy|tunnel/i, "so is https://$host";
 }
 
 # Linux takes this address for the machine itself, though it is no loopback address.
